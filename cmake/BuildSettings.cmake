@@ -1,0 +1,41 @@
+# How cuke's own code is compiled.
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+# Assertions stay on: a compiler that stops beats one that is wrong.
+set(CMAKE_CXX_FLAGS_RELEASE "-O1")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The build folder has the layout of an installed prefix.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+
+find_program(CUKE_CCACHE ccache)
+if(CUKE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${CUKE_CCACHE}")
+endif()
+
+set(CUKE_CLANG_VERSION 19 CACHE STRING "The Clang that the plugin is for")
+find_package(LLVM REQUIRED CONFIG HINTS "/usr/lib/llvm-${CUKE_CLANG_VERSION}")
+
+# Every part of the compiler links this.
+add_library(cuke_options INTERFACE)
+target_include_directories(cuke_options INTERFACE "${PROJECT_SOURCE_DIR}")
+target_include_directories(cuke_options SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_compile_options(cuke_options INTERFACE -Wall -Wextra -Wno-unused-parameter
+                                              -Wno-missing-field-initializers)
+
+# Makes NAME.inc, which holds the text of FILE as a string literal, for TARGET
+# to include.
+function(cuke_embed_text TARGET NAME FILE)
+  file(READ "${FILE}" text)
+  set(folder "${CMAKE_CURRENT_BINARY_DIR}/embedded")
+  file(CONFIGURE OUTPUT "${folder}/${NAME}.inc" CONTENT "R\"cuke(@text@)cuke\"\n" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${FILE}")
+  target_include_directories(${TARGET} PRIVATE "${folder}")
+endfunction()

@@ -1,0 +1,47 @@
+// What generated code calls in libcuke_rt. Programs have no need of it.
+// Its text is copied into rewritten files, so it includes nothing.
+#ifndef CUKE_ABI_H
+#define CUKE_ABI_H
+
+extern "C" {
+#pragma GCC visibility push(default)
+
+enum : unsigned {
+  // The bits of cuke_rt_settings() that give the vector width to use, in bytes:
+  // 16 (SSE2 or NEON), 32 (AVX2 with FMA) or 64 (AVX-512 F, DQ, BW and VL).
+  cuke_rt_width_mask = 0xff,
+  cuke_rt_tracing = 0x100,
+};
+
+// Reads the environment and the processor on the first call.
+unsigned cuke_rt_settings() noexcept;
+
+// Prints the line of CUKE_TRACE for a call of `kernel`.
+void cuke_rt_trace(const char *kernel, bool ran_generated_code,
+                   unsigned long long launches) noexcept;
+
+// Calls `body` for each chunk below `chunks`, on threads where it can, under
+// the caller's floating-point environment. errno ends as if the chunks had run
+// in order. Once a call returns false, others may be skipped, and so does this.
+bool cuke_rt_parallel(bool (*body)(const void *context, long long chunk),
+                      const void *context, long long chunks) noexcept;
+
+// A handle on a copy of `size` bytes, or null if memory is short.
+void *cuke_rt_save(void *bytes, long long size) noexcept;
+
+// Releases `saved`, which may be null. If `undo`, first puts back the bytes
+// that have changed, and writes no others.
+void cuke_rt_restore(void *saved, bool undo) noexcept;
+
+// Fails as assert does.
+[[noreturn]] void cuke_rt_assert_fail(const char *expression, const char *file,
+                                      unsigned line,
+                                      const char *function) noexcept;
+
+// On x86-64 the library also exports cuke_rt_NAME_TYPExLANES, such as
+// cuke_rt_exp_f32x8, for each vector math function and each vector width.
+
+#pragma GCC visibility pop
+}
+
+#endif
