@@ -1,7 +1,13 @@
 # Leaves LLVM Support to whoever links it: the plugin takes Clang's own copy.
 add_library(cuke_ir STATIC
   Builder.cpp
+  Evaluate.cpp
   IR.cpp
+  Lexer.cpp
   Math.cpp
-  Type.cpp)
+  Parser.cpp
+  Printer.cpp
+  Syntax.cpp
+  Type.cpp
+  Verifier.cpp)
 target_link_libraries(cuke_ir PUBLIC cuke_options)
