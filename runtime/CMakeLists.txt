@@ -1,0 +1,26 @@
+add_library(cuke_rt SHARED
+  Assert.cpp
+  Parallel.cpp
+  Save.cpp
+  Settings.cpp
+  Trace.cpp)
+target_include_directories(cuke_rt
+  PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
+         "$<INSTALL_INTERFACE:include>"
+  PRIVATE "${PROJECT_SOURCE_DIR}")
+target_compile_options(cuke_rt PRIVATE -O2 -Wall -Wextra -fno-exceptions -fno-plt)
+set_target_properties(cuke_rt PROPERTIES
+  VERSION "${PROJECT_VERSION}"
+  SOVERSION "${PROJECT_VERSION_MAJOR}"
+  CXX_VISIBILITY_PRESET hidden
+  VISIBILITY_INLINES_HIDDEN ON)
+target_link_options(cuke_rt PRIVATE LINKER:--as-needed LINKER:--no-undefined)
+
+# By its full name, since LLVM installs a libgomp.so that is really libomp. A
+# program that links libomp itself has it serve these calls too.
+target_link_libraries(cuke_rt PRIVATE -l:libgomp.so.1 m)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_sources(cuke_rt PRIVATE VectorMath.cpp)
+  target_link_libraries(cuke_rt PRIVATE mvec)
+endif()

@@ -1,0 +1,93 @@
+/// Reads CUKE_DEVICE, CUKE_ISA, CUKE_TRACE and the processor's features, once.
+#include "runtime/SavedErrno.h"
+#include <algorithm>
+#include <atomic>
+#include <cstdio>
+#include <cstdlib>
+#include <cuke/abi.h>
+#include <pthread.h>
+#include <string_view>
+
+namespace cuke::runtime {
+namespace {
+
+/// Zero until read. It has no constructor to wait for, so kernels may run
+/// before main.
+constinit std::atomic<unsigned> Settings = 0;
+
+std::string_view variable(const char *Name) {
+  const char *Value = std::getenv(Name);
+  return Value ? Value : "";
+}
+
+/// Skips the exit handlers: they may call kernels, or already be running.
+[[noreturn]] void reject(const char *Name, const char *Reason) {
+  std::fflush(stdout);
+  std::fprintf(stderr, "cuke: error: %s=%s: %s\n", Name, std::getenv(Name),
+               Reason);
+  std::fflush(stderr);
+  std::_Exit(EXIT_FAILURE);
+}
+
+void checkDevice() {
+  const std::string_view Device = variable("CUKE_DEVICE");
+  if (Device.empty() || Device == "auto" || Device == "cpu")
+    return;
+  if (Device == "cuda" || Device == "sim" || Device == "opencl")
+    reject("CUKE_DEVICE",
+           "this build of cuke lacks that device; use auto or cpu");
+  reject(
+      "CUKE_DEVICE",
+      "unknown device; the valid values are auto, cpu, cuda, sim and opencl");
+}
+
+unsigned allowedWidth() {
+  const std::string_view Isa = variable("CUKE_ISA");
+  if (Isa == "sse2" || Isa == "neon")
+    return 16;
+  if (Isa == "avx2")
+    return 32;
+  if (Isa.empty() || Isa == "avx512")
+    return 64;
+  reject("CUKE_ISA", "unknown instruction set; the valid values are sse2, "
+                     "avx2, avx512 and neon");
+}
+
+unsigned processorWidth() {
+#ifdef __x86_64__
+  __builtin_cpu_init();
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+    const bool HasAvx512 = __builtin_cpu_supports("avx512f") &&
+                           __builtin_cpu_supports("avx512dq") &&
+                           __builtin_cpu_supports("avx512bw") &&
+                           __builtin_cpu_supports("avx512vl");
+    return HasAvx512 ? 64 : 32;
+  }
+#endif
+  return 16;
+}
+
+void readSettings() {
+  checkDevice();
+  unsigned Read = std::min(allowedWidth(), processorWidth());
+  if (const std::string_view Trace = variable("CUKE_TRACE");
+      !Trace.empty() && Trace != "0")
+    Read |= cuke_rt_tracing;
+  Settings.store(Read, std::memory_order_relaxed);
+}
+
+[[gnu::cold, gnu::noinline]] unsigned readSettingsOnce() {
+  static pthread_once_t Once = PTHREAD_ONCE_INIT;
+  const SavedErrno Errno;
+  pthread_once(&Once, readSettings);
+  return Settings.load(std::memory_order_relaxed);
+}
+
+} // namespace
+} // namespace cuke::runtime
+
+unsigned cuke_rt_settings() noexcept {
+  using namespace cuke::runtime;
+  const unsigned Known = Settings.load(std::memory_order_relaxed);
+  return Known ? Known : readSettingsOnce();
+}

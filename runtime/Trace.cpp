@@ -1,0 +1,24 @@
+#include "runtime/SavedErrno.h"
+#include <cstdio>
+#include <cstring>
+#include <cuke/abi.h>
+#include <iterator>
+#include <sys/uio.h>
+#include <unistd.h>
+
+static iovec piece(const char *Text) {
+  return {const_cast<char *>(Text), std::strlen(Text)};
+}
+
+void cuke_rt_trace(const char *Kernel, bool RanGeneratedCode,
+                   unsigned long long Launches) noexcept {
+  const cuke::runtime::SavedErrno Errno;
+  char Counts[96];
+  std::snprintf(Counts, sizeof Counts,
+                " device=%s launches=%llu to_device=0 to_host=0\n",
+                RanGeneratedCode ? "cpu" : "original", Launches);
+  // One system call, so that the lines of two threads do not mix.
+  const iovec Line[] = {piece("cuke: "), piece(Kernel), piece(Counts)};
+  while (writev(STDERR_FILENO, Line, std::size(Line)) < 0 && errno == EINTR) {
+  }
+}
