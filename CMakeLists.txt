@@ -9,3 +9,6 @@ add_subdirectory(emit)
 add_subdirectory(plugin)
 add_subdirectory(rewriter)
 add_subdirectory(runtime)
+
+enable_testing()
+add_subdirectory(test)

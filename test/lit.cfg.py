@@ -1,0 +1,64 @@
+"""Configures lit. Run the tests through BUILD/test/lit, which gives the parameters."""
+
+import os
+import platform
+import shlex
+from pathlib import Path
+from typing import Any
+
+import lit.formats
+
+# lit defines these before it runs the file.
+config: Any = globals()["config"]
+lit_config: Any = globals()["lit_config"]
+
+
+def processor_flags() -> set[str]:
+    for line in Path("/proc/cpuinfo").read_text().splitlines():
+        if line.startswith("flags"):
+            return set(line.split())
+    return set()
+
+
+if "build" not in lit_config.params:
+    lit_config.fatal("run the tests with test/run, or with BUILD/test/lit PATH...")
+build = Path(lit_config.params["build"])
+llvm_tools = Path(lit_config.params["llvm_tools"])
+tests = Path(__file__).resolve().parent
+
+config.name = "cuke"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".ir", ".cpp", ".test"]
+config.excludes = ["Inputs", "bench", "unit"]
+config.test_source_root = str(tests)
+config.test_exec_root = str(build / "test")
+config.environment["PATH"] = os.pathsep.join(
+    [str(build / "bin"), str(llvm_tools), config.environment["PATH"]]
+)
+
+clang = [f"{llvm_tools}/clang++", "-std=c++20", "-O2"]
+clang += ["-Wno-unknown-attributes", "-Qunused-arguments"]
+plugin = f"{build}/lib/libcuke.so"
+# With --no-as-needed, the library may come before the files that use it.
+link = [f"-L{build}/lib", f"-Wl,-rpath,{build}/lib"]
+link += ["-Wl,--push-state,--no-as-needed", "-lcuke_rt", "-Wl,--pop-state"]
+
+commands = {
+    "%cxx": clang,
+    "%gxx": ["g++", "-std=c++20", "-O2", "-Wno-attributes"],
+    "%cuke_cxx": [*clang, f"-fplugin={plugin}", *link],
+    "%cuke_link": link,
+    "%cuke_include": [f"-I{tests.parent}/runtime/include"],
+    "%plugin": [plugin],
+    "%prefix": [str(build)],
+    "%build": [str(build)],
+    "%cmake": [lit_config.params["cmake"]],
+}
+config.substitutions += [(name, shlex.join(words)) for name, words in commands.items()]
+
+config.available_features.add(platform.machine())
+flags = processor_flags()
+if {"avx2", "fma"} <= flags:
+    config.available_features.add("avx2")
+if {"avx512f", "avx512dq", "avx512bw", "avx512vl"} <= flags:
+    config.available_features.add("avx512")
