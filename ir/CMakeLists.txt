@@ -1,10 +1,15 @@
 # Leaves LLVM Support to whoever links it: the plugin takes Clang's own copy.
 add_library(cuke_ir STATIC
   Builder.cpp
+  Combine.cpp
+  Differential.cpp
   Evaluate.cpp
+  Interpreter.cpp
+  InventedMemory.cpp
   IR.cpp
   Lexer.cpp
   Math.cpp
+  Memory.cpp
   Parser.cpp
   Printer.cpp
   Syntax.cpp

@@ -42,6 +42,15 @@ private:
   std::array<uint64_t, 2> Words{};
 };
 
+/// A value at run time. A scalar has one lane.
+using Lanes = llvm::SmallVector<Datum, 1>;
+using Tuple = llvm::SmallVector<Lanes, 2>;
+
+/// A scalar stands for every lane.
+inline Datum laneOf(const Lanes &Data, unsigned Lane) {
+  return Data[Data.size() == 1 ? 0 : Lane];
+}
+
 /// Whether `evaluate` knows operations of this kind.
 bool isLanewise(OpKind Kind);
 
