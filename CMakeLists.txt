@@ -10,5 +10,7 @@ add_subdirectory(plugin)
 add_subdirectory(rewriter)
 add_subdirectory(runtime)
 
+include(cmake/Install.cmake)
+
 enable_testing()
 add_subdirectory(test)

@@ -1,0 +1,43 @@
+# Leaves Clang and LLVM to whoever links it: the plugin takes the compiler's own.
+add_library(cuke_rewriter STATIC
+  CompileCommand.cpp
+  Depfile.cpp
+  Directives.cpp
+  Driver.cpp
+  Expander.cpp
+  Optimizer.cpp
+  Options.cpp
+  Recompile.cpp
+  Report.cpp
+  RewriteFile.cpp
+  Selector.cpp
+  Shield.cpp
+  Spelling.cpp
+  Splicer.cpp
+  Text.cpp
+  Thunk.cpp)
+target_link_libraries(cuke_rewriter PUBLIC cuke_lift)
+target_compile_definitions(cuke_rewriter
+  PUBLIC CUKE_VERSION="${PROJECT_VERSION}"
+  PRIVATE CUKE_CLANG_PATH="${LLVM_TOOLS_BINARY_DIR}/clang++"
+          CUKE_CLANG_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
+target_precompile_headers(cuke_rewriter PRIVATE
+  <clang/AST/ASTContext.h>
+  <clang/AST/DeclTemplate.h>
+  <clang/Frontend/CompilerInstance.h>
+  <clang/Lex/Preprocessor.h>)
+cuke_embed_text(cuke_rewriter abi "${PROJECT_SOURCE_DIR}/runtime/include/cuke/abi.h")
+cuke_embed_text(cuke_rewriter quiet "${CMAKE_CURRENT_SOURCE_DIR}/embedded/quiet.h")
+cuke_embed_text(cuke_rewriter site "${CMAKE_CURRENT_SOURCE_DIR}/embedded/site.h")
+
+find_library(CUKE_CLANG_LIBRARY clang-cpp REQUIRED HINTS "${LLVM_LIBRARY_DIR}")
+
+add_library(cuke MODULE ../plugin/Entry.cpp)
+target_link_libraries(cuke PRIVATE cuke_rewriter "${CUKE_CLANG_LIBRARY}" LLVM
+                                   ${CMAKE_DL_LIBS})
+target_link_options(cuke PRIVATE LINKER:--exclude-libs,ALL)
+
+add_executable(cuke-rewrite CukeRewrite.cpp)
+target_link_libraries(cuke-rewrite PRIVATE cuke_rewriter "${CUKE_CLANG_LIBRARY}" LLVM)
+
+set_target_properties(cuke cuke-rewrite PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)

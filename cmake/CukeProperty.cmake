@@ -1,0 +1,64 @@
+# The target properties CUKE and CUKE_OPTIONS.
+cmake_policy(VERSION 3.19...3.25)
+
+function(_cuke_use_plugin target options)
+  get_target_property(plugin cuke::plugin LOCATION)
+  list(TRANSFORM options PREPEND "-fplugin-arg-cuke-")
+  foreach(flag "-fplugin=${plugin}" ${options})
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${flag}>")
+  endforeach()
+endfunction()
+
+# As the compiler's launcher, cuke-rewrite sees each source's exact flags. A
+# launcher that is there already, such as ccache, gets the rewritten file.
+function(_cuke_use_rewriter target options)
+  get_target_property(rewriter cuke::rewrite LOCATION)
+  get_property(launcher TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER)
+  list(TRANSFORM options PREPEND "--")
+  set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER
+               "${rewriter}" ${options} --launch -- ${launcher})
+  # Make rebuilds for a new flag, but not for a new launcher.
+  string(MD5 digest "${options}")
+  target_compile_definitions(${target} PRIVATE
+                             "$<$<COMPILE_LANGUAGE:CXX>:__CUKE_OPTIONS_${digest}>")
+endfunction()
+
+function(_cuke_apply_to_target target directory)
+  get_target_property(type ${target} TYPE)
+  if(type MATCHES "INTERFACE_LIBRARY|UTILITY")
+    message(SEND_ERROR "cuke: the target '${target}' compiles nothing; "
+                       "set CUKE on the targets that use it")
+    return()
+  endif()
+
+  get_property(options TARGET ${target} PROPERTY CUKE_OPTIONS)
+  get_directory_property(compiler DIRECTORY "${directory}" DEFINITION CMAKE_CXX_COMPILER_ID)
+  get_directory_property(version DIRECTORY "${directory}" DEFINITION CMAKE_CXX_COMPILER_VERSION)
+  get_target_property(wanted cuke::plugin CUKE_CLANG_VERSION)
+  if(compiler STREQUAL "Clang" AND version MATCHES "^${wanted}\\.")
+    _cuke_use_plugin(${target} "${options}")
+  else()
+    _cuke_use_rewriter(${target} "${options}")
+  endif()
+
+  # Not target_link_libraries, whose two signatures cannot be mixed.
+  set_property(TARGET ${target} APPEND PROPERTY LINK_LIBRARIES cuke::runtime)
+  if(type MATCHES "STATIC_LIBRARY|OBJECT_LIBRARY")
+    set_property(TARGET ${target} APPEND PROPERTY
+                 INTERFACE_LINK_LIBRARIES "$<LINK_ONLY:cuke::runtime>")
+  endif()
+endfunction()
+
+function(_cuke_apply_to_directory directory)
+  get_directory_property(targets DIRECTORY "${directory}" BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(enabled ${target} CUKE)
+    if(enabled)
+      _cuke_apply_to_target(${target} "${directory}")
+    endif()
+  endforeach()
+  get_directory_property(subdirectories DIRECTORY "${directory}" SUBDIRECTORIES)
+  foreach(subdirectory IN LISTS subdirectories)
+    _cuke_apply_to_directory("${subdirectory}")
+  endforeach()
+endfunction()

@@ -1,0 +1,23 @@
+# What is installed. Every path is relative, so the prefix can be moved.
+include(CMakePackageConfigHelpers)
+
+install(TARGETS cuke cuke-rewrite cuke_rt EXPORT cuke
+        LIBRARY DESTINATION lib
+        RUNTIME DESTINATION bin)
+if(TARGET cuke-opt)
+  install(TARGETS cuke-opt RUNTIME DESTINATION bin)
+endif()
+install(DIRECTORY runtime/include/cuke DESTINATION include)
+
+set_target_properties(cuke PROPERTIES EXPORT_NAME plugin)
+set_target_properties(cuke-rewrite PROPERTIES EXPORT_NAME rewrite)
+set_target_properties(cuke_rt PROPERTIES EXPORT_NAME runtime)
+install(EXPORT cuke NAMESPACE cuke:: FILE cukeTargets.cmake DESTINATION lib/cmake/cuke)
+
+set(package "${PROJECT_BINARY_DIR}/package")
+configure_file(cmake/cukeConfig.cmake.in "${package}/cukeConfig.cmake" @ONLY)
+write_basic_package_version_file("${package}/cukeConfigVersion.cmake"
+                                 COMPATIBILITY SameMinorVersion)
+install(FILES "${package}/cukeConfig.cmake" "${package}/cukeConfigVersion.cmake"
+              cmake/CukeProperty.cmake
+        DESTINATION lib/cmake/cuke)

@@ -1,0 +1,102 @@
+#include "rewriter/CompileCommand.h"
+#include "clang/Driver/Options.h"
+#include "clang/Driver/Types.h"
+#include "clang/Tooling/JSONCompilationDatabase.h"
+#include "llvm/Option/ArgList.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/VirtualFileSystem.h"
+
+using namespace llvm;
+using namespace clang::driver;
+using namespace clang::driver::options;
+
+namespace cuke::rewriter {
+
+/// Whether \p Flag has no bearing on what the source means. GCC's values for
+/// these are often errors to Clang.
+static bool isIrrelevant(const opt::Option &Flag) {
+  static constexpr ID Irrelevant[] = {
+      OPT_UNKNOWN,        OPT_Action_Group,    OPT_M_Group,
+      OPT_g_Group,        OPT_Link_Group,      OPT_o,
+      OPT_save_temps_EQ,  OPT_fplugin_EQ,      OPT_fplugin_arg,
+      OPT_flto_EQ,        OPT_fprofile_use_EQ, OPT_fprofile_update_EQ,
+      OPT_mfpmath_EQ,     OPT_mtune_EQ,        OPT_Wa_COMMA,
+      OPT_pedantic_errors};
+  return Flag.hasFlag(Unsupported) ||
+         any_of(Irrelevant, [&](ID Other) { return Flag.matches(Other); });
+}
+
+static bool isCxxSource(StringRef Path, StringRef Language) {
+  if (!Language.empty())
+    return Language == "c++";
+  StringRef Extension = sys::path::extension(Path);
+  return Extension.consume_front(".") &&
+         types::lookupTypeForExtension(Extension) == types::TY_CXX;
+}
+
+CompileCommand CompileCommand::parse(ArrayRef<std::string> Arguments) {
+  SmallVector<const char *> Words;
+  for (const std::string &Argument : Arguments)
+    Words.push_back(Argument.c_str());
+  BumpPtrAllocator Allocator;
+  // The compiler will have its own word on a response file that is missing.
+  consumeError(cl::ExpansionContext(Allocator, cl::TokenizeGNUCommandLine)
+                   .expandResponseFiles(Words));
+  unsigned MissingIndex = 0, MissingCount = 0;
+  opt::InputArgList Parsed = getDriverOptTable().ParseArgs(
+      Words, MissingIndex, MissingCount, opt::Visibility(ClangOption));
+
+  CompileCommand Command;
+  Command.Object = Parsed.getLastArgValue(OPT_o);
+  Command.Depfile = Parsed.getLastArgValue(OPT_MF);
+  Command.Silent = Parsed.hasArg(OPT_w);
+  std::vector<std::string> Inputs = Parsed.getAllArgValues(OPT_INPUT);
+  erase_if(Inputs, [&](const std::string &Input) {
+    return !isCxxSource(Input, Parsed.getLastArgValue(OPT_x));
+  });
+  if (Inputs.size() == 1)
+    Command.Source = Inputs.front();
+
+  opt::ArgStringList Kept;
+  for (const opt::Arg *Argument : Parsed)
+    if (!Argument->getOption().matches(OPT_INPUT) &&
+        !isIrrelevant(Argument->getOption()))
+      Argument->render(Parsed, Kept);
+  Command.Flags.assign(Kept.begin(), Kept.end());
+  return Command;
+}
+
+Expected<CompileCommand> CompileCommand::find(StringRef BuildFolder,
+                                              StringRef Source) {
+  using namespace clang::tooling;
+  SmallString<256> Path = BuildFolder;
+  if (!BuildFolder.ends_with(".json"))
+    sys::path::append(Path, "compile_commands.json");
+  std::string Problem;
+  std::unique_ptr<CompilationDatabase> Database =
+      JSONCompilationDatabase::loadFromFile(Path, Problem,
+                                            JSONCommandLineSyntax::Gnu);
+  if (!Database)
+    return createStringError("cannot read '" + Path + "': " + Problem);
+  Database = expandResponseFiles(std::move(Database), vfs::getRealFileSystem());
+
+  SmallString<256> Absolute = Source;
+  if (std::error_code Failure = sys::fs::make_absolute(Absolute))
+    return createFileError(Source, Failure);
+  sys::path::remove_dots(Absolute, /*remove_dot_dot=*/true);
+  auto Entries = Database->getCompileCommands(Absolute);
+  if (Entries.empty() || Entries.front().CommandLine.empty())
+    return createStringError("'" + Path + "' has no command for '" + Source +
+                             "'; give the flags after '--'");
+
+  CompileCommand Command =
+      parse(ArrayRef(Entries.front().CommandLine).drop_front());
+  Command.Folder = Entries.front().Directory;
+  if (Command.Source.empty())
+    Command.Source = Entries.front().Filename;
+  return Command;
+}
+
+} // namespace cuke::rewriter

@@ -1,0 +1,36 @@
+/// Reading the command line of a compiler that need not be Clang.
+#ifndef CUKE_REWRITER_COMPILECOMMAND_H
+#define CUKE_REWRITER_COMPILECOMMAND_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/Error.h"
+#include <string>
+#include <vector>
+
+namespace cuke::rewriter {
+
+struct CompileCommand {
+  /// Where relative paths start; empty for the current folder.
+  std::string Folder;
+  /// As the compiler spells it, which is what `__FILE__` gives.
+  std::string Source;
+  /// What Clang needs to parse the source as the compiler would. Flags that
+  /// Clang does not know, or that ask for output, are left out.
+  std::vector<std::string> Flags;
+  /// The values of `-o` and `-MF`.
+  std::string Object, Depfile;
+  /// Whether there is a `-w`.
+  bool Silent = false;
+
+  /// \p Arguments follow the compiler's name. `Source` is their only C++ source
+  /// file, or else empty.
+  static CompileCommand parse(llvm::ArrayRef<std::string> Arguments);
+
+  /// The command for \p Source in \p BuildFolder's compile_commands.json.
+  static llvm::Expected<CompileCommand> find(llvm::StringRef BuildFolder,
+                                             llvm::StringRef Source);
+};
+
+} // namespace cuke::rewriter
+
+#endif

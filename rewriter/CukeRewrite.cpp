@@ -1,0 +1,185 @@
+/// cuke-rewrite: the way in for compilers that cannot load the plugin.
+#include "plugin/Attributes.h"
+#include "rewriter/Depfile.h"
+#include "rewriter/RewriteFile.h"
+#include "rewriter/Text.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Program.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace llvm;
+using namespace cuke::rewriter;
+
+static constexpr char Usage[] =
+    R"(usage: cuke-rewrite [OPTION...] FILE [-o OUTPUT] [-- FLAGS]
+       cuke-rewrite [OPTION...] FILE [-o OUTPUT] -p BUILD_DIR
+       cuke-rewrite [OPTION...] --launch -- COMPILER ARGUMENTS
+
+Writes FILE with its [[cuke::kernel]] functions optimized. Compile the output
+with Clang or GCC and the same flags, and link it with -lcuke_rt.
+
+  -o OUTPUT             where to write (default: standard output)
+  -p BUILD_DIR          take the flags from BUILD_DIR/compile_commands.json
+  --depfile=FILE        list the files that OUTPUT depends on, for Make or Ninja
+  --launch              run a compiler on the rewritten form of its source
+  --targets=LIST        the devices to generate code for (default: cpu)
+  --report              say what became of each loop
+  --report=FILE.json    write the same as JSON
+  --dump-ir             print the IR as lifted and after each pass
+  --dump-code           print the generated code
+  --time-limit=SECONDS  how long one loop nest may take to optimize (default: 30)
+  --optimizer=PATH      run another cuke-opt
+  --help, --version
+)";
+
+namespace {
+struct Request {
+  Options Opts;
+  std::string Source, Output = "-", BuildFolder, Depfile;
+  bool Launch = false;
+  /// What follows `--`.
+  std::vector<std::string> Rest;
+};
+} // namespace
+
+static Error parseArguments(ArrayRef<std::string> Arguments, Request &R) {
+  while (!Arguments.empty()) {
+    StringRef Argument = Arguments.front();
+    Arguments = Arguments.drop_front();
+    if (Argument == "--") {
+      R.Rest = Arguments;
+      break;
+    }
+    if (Argument == "-o" || Argument == "-p") {
+      if (Arguments.empty())
+        return createStringError("'" + Argument + "' needs a path");
+      (Argument == "-o" ? R.Output : R.BuildFolder) = Arguments.front();
+      Arguments = Arguments.drop_front();
+    } else if (Argument.consume_front("-p=")) {
+      R.BuildFolder = Argument;
+    } else if (Argument.consume_front("--depfile=")) {
+      R.Depfile = Argument;
+    } else if (Argument == "--launch") {
+      R.Launch = true;
+    } else if (Argument.consume_front("--")) {
+      if (Error Failure = R.Opts.set(Argument))
+        return Failure;
+    } else if (Argument.starts_with("-")) {
+      return createStringError("unknown option '" + Argument +
+                               "'; the compiler's flags go after '--'");
+    } else if (R.Source.empty()) {
+      R.Source = Argument;
+    } else {
+      return createStringError("one file at a time, not '" + R.Source +
+                               "' and '" + Argument + "'");
+    }
+  }
+  return Error::success();
+}
+
+static Expected<CompileCommand> commandFor(const Request &R) {
+  if (R.Source.empty())
+    return createStringError("no input file; try --help");
+  if (!sys::fs::is_regular_file(R.Source))
+    return createStringError("cannot read '" + R.Source + "': no such file");
+  CompileCommand Given = CompileCommand::parse(R.Rest);
+  Given.Source = R.Source;
+  if (R.BuildFolder.empty())
+    return Given;
+  Expected<CompileCommand> Found =
+      CompileCommand::find(R.BuildFolder, R.Source);
+  if (Found)
+    append_range(Found->Flags, Given.Flags);
+  return Found;
+}
+
+static Error refuseToOverwrite(const Request &R, ArrayRef<std::string> Inputs) {
+  for (const std::string &Output : {R.Output, R.Depfile, R.Opts.ReportFile})
+    for (const std::string &Input : Inputs)
+      if (sys::fs::equivalent(Input, Output))
+        return createStringError("the output '" + Output + "' is the input '" +
+                                 Input + "'; choose another name");
+  return Error::success();
+}
+
+static Expected<int> rewrite(const Request &R) {
+  Expected<CompileCommand> Command = commandFor(R);
+  if (!Command)
+    return Command.takeError();
+  if (Error Failure = refuseToOverwrite(R, R.Source))
+    return Failure;
+  std::optional<RewrittenFile> File = rewriteFile(*Command, R.Opts);
+  if (!File)
+    return EXIT_FAILURE;
+  if (Error Failure = refuseToOverwrite(R, File->Dependencies))
+    return Failure;
+  if (!R.Depfile.empty())
+    if (Error Failure = writeDepfile(R.Depfile, R.Output, File->Dependencies))
+      return Failure;
+  if (Error Failure = writeFile(R.Output, File->Text))
+    return Failure;
+  return EXIT_SUCCESS;
+}
+
+static Expected<int> runCompiler(ArrayRef<std::string> Line) {
+  ErrorOr<std::string> Program = sys::findProgramByName(Line.front());
+  if (!Program)
+    return createStringError("cannot find the compiler '" + Line.front() + "'");
+  std::string Problem;
+  int Status =
+      sys::ExecuteAndWait(*Program, SmallVector<StringRef>(Line), std::nullopt,
+                          {}, /*SecondsToWait=*/0, /*MemoryLimit=*/0, &Problem);
+  if (Status < 0)
+    return createStringError("'" + *Program + "' failed: " + Problem);
+  return Status;
+}
+
+/// Stands in front of a compiler, as ccache does. The rewritten file is left
+/// beside the object file.
+static Expected<int> launch(const Request &R) {
+  if (R.Rest.empty())
+    return createStringError("--launch needs a compiler's command after '--'");
+  CompileCommand Command = CompileCommand::parse(ArrayRef(R.Rest).drop_front());
+  if (!is_contained(R.Rest, Command.Source) || !mayHaveKernels(Command))
+    return runCompiler(R.Rest);
+
+  std::optional<RewrittenFile> File = rewriteFile(Command, R.Opts);
+  if (!File)
+    return EXIT_FAILURE;
+  if (Command.Object.empty())
+    return createStringError("--launch needs a command with '-o'");
+  std::string Rewritten = Command.Object + ".cuke.cpp";
+  if (Error Failure = writeFile(Rewritten, File->Text))
+    return Failure;
+  std::vector<std::string> Line = R.Rest;
+  *find(reverse(Line), Command.Source) = Rewritten;
+  Expected<int> Status = runCompiler(Line);
+  if (!Status || *Status != EXIT_SUCCESS || Command.Depfile.empty())
+    return Status;
+  if (Error Failure = extendDepfile(Command.Depfile, File->Dependencies))
+    return Failure;
+  return EXIT_SUCCESS;
+}
+
+int main(int Count, char **Words) {
+  InitLLVM Init(Count, Words);
+  std::vector<std::string> Arguments(Words + 1, Words + Count);
+  ArrayRef<std::string> Own = ArrayRef(Arguments).take_until(
+      [](const std::string &Argument) { return Argument == "--"; });
+  if (is_contained(Own, "--help") || is_contained(Own, "-h")) {
+    outs() << Usage;
+    return EXIT_SUCCESS;
+  }
+  if (is_contained(Own, "--version")) {
+    outs() << "cuke-rewrite " CUKE_VERSION "\n";
+    return EXIT_SUCCESS;
+  }
+
+  ExitOnError OrExit("cuke-rewrite: error: ");
+  Request R{Options::defaultsFor(sys::fs::getMainExecutable(
+      Words[0], reinterpret_cast<void *>(&parseArguments)))};
+  OrExit(parseArguments(Arguments, R));
+  cuke::plugin::registerAttributes();
+  return OrExit(R.Launch ? launch(R) : rewrite(R));
+}

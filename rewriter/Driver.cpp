@@ -1,0 +1,226 @@
+#include "rewriter/Driver.h"
+#include "plugin/Attributes.h"
+#include "plugin/Kernel.h"
+#include "rewriter/Optimizer.h"
+#include "rewriter/Report.h"
+#include "rewriter/Splicer.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Decl.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "llvm/Support/CrashRecoveryContext.h"
+#include <set>
+
+using namespace clang;
+using cuke::plugin::Decline;
+using cuke::plugin::Kernel;
+using cuke::plugin::Region;
+using cuke::plugin::Variant;
+
+namespace cuke::rewriter {
+
+static constexpr char LeftAsWritten[] = "left as written";
+
+namespace {
+class Driver {
+public:
+  Driver(CompilerInstance &Compiler, const Options &Opts, Reader For)
+      : Compiler(Compiler), Context(Compiler.getASTContext()),
+        Sources(Compiler.getSourceManager()), Diags(Compiler.getDiagnostics()),
+        Opts(Opts), For(For), Optimize(Opts),
+        Splice(Context, For == Reader::AnyCompiler) {}
+
+  Rewrite run();
+
+private:
+  std::vector<Kernel> lift();
+  KernelReport process(const Kernel &K);
+  llvm::Expected<OptimizedVariants> optimize(const Kernel &K);
+  bool isBeyondReach(const Kernel &K) const;
+  void explain(const Kernel &K, const Decline &D, KernelReport &Report);
+  void reportAsWritten(const Kernel &K, const Variant &V, StringRef Reason,
+                       StringRef Remedy, KernelReport &Report) const;
+  bool warn(bool Required, SourceRange Where, const Twine &Message);
+  std::string labelOf(const Kernel &K, const Variant &V) const;
+  ir::Remark remarkAt(SourceLocation Where) const;
+
+  CompilerInstance &Compiler;
+  ASTContext &Context;
+  const SourceManager &Sources;
+  DiagnosticsEngine &Diags;
+  const Options &Opts;
+  Reader For;
+  Optimizer Optimize;
+  Splicer Splice;
+  std::set<std::pair<SourceLocation, std::string>> Warned;
+};
+} // namespace
+
+/// Returns whether the message was shown, and so whether notes may follow.
+bool Driver::warn(bool Required, SourceRange Where, const Twine &Message) {
+  // Clang does not apply -w to a plugin's diagnostics.
+  if (!Required && Compiler.getDiagnosticOpts().IgnoreWarnings)
+    return false;
+  if (!Warned.emplace(Where.getBegin(), Message.str()).second)
+    return false;
+  auto Level = Required ? DiagnosticsEngine::Error : DiagnosticsEngine::Warning;
+  Diags.Report(Where.getBegin(), Diags.getCustomDiagID(Level, "cuke: %0"))
+      << Message.str() << Where;
+  return true;
+}
+
+ir::Remark Driver::remarkAt(SourceLocation Where) const {
+  PresumedLoc Place = Sources.getPresumedLoc(Where);
+  if (Place.isInvalid())
+    return {};
+  return {Place.getFilename(), Place.getLine(), Place.getColumn()};
+}
+
+std::string Driver::labelOf(const Kernel &K, const Variant &V) const {
+  std::string Label;
+  llvm::raw_string_ostream OS(Label);
+  if (K.Instantiations.size() > 1)
+    V.Instantiation->getNameForDiagnostic(OS, Context.getPrintingPolicy(),
+                                          /*Qualified=*/true);
+  return Label;
+}
+
+std::vector<Kernel> Driver::lift() {
+  // No attribute was spelled, so there is no need to search.
+  if (!Context.getExternalSource() &&
+      Context.Idents.find("cuke") == Context.Idents.end())
+    return {};
+
+  plugin::checkAttributes(Context);
+  if (Diags.hasErrorOccurred())
+    return {};
+
+  std::vector<Kernel> Kernels;
+  bool StrictAliasing = !Compiler.getCodeGenOpts().RelaxedAliasing;
+  llvm::CrashRecoveryContext::Enable();
+  if (!llvm::CrashRecoveryContext().RunSafely(
+          [&] { Kernels = plugin::liftKernels(Context, StrictAliasing); }))
+    // It is not known whether a kernel has [[cuke::require]].
+    warn(Context.Idents.find("require") != Context.Idents.end(), {},
+         "kernels left as written: cuke crashed while reading them; this is a "
+         "fault in cuke, please report it");
+  return Kernels;
+}
+
+/// A header that `-include` brings in is not part of cuke-rewrite's output.
+bool Driver::isBeyondReach(const Kernel &K) const {
+  if (For == Reader::SameCompiler || K.BodyStart.isInvalid())
+    return false;
+  SourceLocation Where = K.BodyStart;
+  while (Where.isValid() && !Sources.isWrittenInMainFile(Where))
+    Where = Sources.getIncludeLoc(Sources.getFileID(Where));
+  return Where.isInvalid();
+}
+
+llvm::Expected<OptimizedVariants> Driver::optimize(const Kernel &K) {
+  if (isBeyondReach(K))
+    return llvm::createStringError(
+        "its header comes from the command line, which cuke-rewrite cannot "
+        "change; use #include in place of -include or a precompiled header");
+  OptimizedVariants Results;
+  for (const Region &R : K.Regions)
+    for (const Variant &V : R.Variants) {
+      llvm::Expected<const Optimized &> Result =
+          Optimize.optimize(*V.Code, K.Definition->getNameAsString());
+      if (!Result)
+        return Result.takeError();
+      Results[&V] = &*Result;
+    }
+  return Results;
+}
+
+static std::string joined(StringRef Reason, StringRef Remedy) {
+  return Remedy.empty() ? Reason.str() : (Reason + "; " + Remedy).str();
+}
+
+void Driver::explain(const Kernel &K, const Decline &D, KernelReport &Report) {
+  ir::Remark Line = remarkAt(D.Loop);
+  Line.Outcome = LeftAsWritten;
+  Line.Detail = D.Reason;
+  Line.Remedy = D.Remedy;
+  Report.add(Line);
+
+  if (D.Quiet || !warn(K.Required, D.Construct.isValid() ? D.Construct : D.Loop,
+                       "loop left as written: " + joined(D.Reason, D.Remedy)))
+    return;
+  for (const Decline::Note &Note : D.Notes)
+    Diags.Report(Note.Where,
+                 Diags.getCustomDiagID(DiagnosticsEngine::Note, "%0"))
+        << Note.Text;
+}
+
+void Driver::reportAsWritten(const Kernel &K, const Variant &V,
+                             StringRef Reason, StringRef Remedy,
+                             KernelReport &Report) const {
+  V.Code->body().walk([&](ir::Op &O) {
+    if (O.isLoop() && O.Loc.Line != 0)
+      Report.add({V.Code->Files[O.Loc.File], O.Loc.Line, O.Loc.Column,
+                  LeftAsWritten, Reason.str(), Remedy.str()},
+                 labelOf(K, V));
+  });
+}
+
+KernelReport Driver::process(const Kernel &K) {
+  KernelReport Report;
+  ir::Remark Place = remarkAt(K.Definition->getLocation());
+  Report.Name = K.Definition->getNameAsString();
+  Report.File = Place.File;
+  Report.Line = Place.Line;
+  Report.Column = Place.Column;
+  Report.Instantiated = !K.Instantiations.empty();
+  for (const Decline &D : K.Declines)
+    explain(K, D, Report);
+
+  llvm::Expected<OptimizedVariants> Results = optimize(K);
+  if (!Results) {
+    std::string Cause = toString(Results.takeError());
+    warn(K.Required, K.Definition->getLocation(),
+         "kernel '" + Report.Name + "' left as written: " + Cause);
+    auto [Reason, Remedy] = StringRef(Cause).rsplit("; ");
+    for (const Region &R : K.Regions)
+      for (const Variant &V : R.Variants)
+        reportAsWritten(K, V, Reason, Remedy, Report);
+    if (!isBeyondReach(K))
+      Splice.add(K, OptimizedVariants());
+    return Report;
+  }
+
+  for (const Unspliced &Failure : Splice.add(K, *Results)) {
+    warn(K.Required, Failure.Where,
+         "loop left as written: " + joined(Failure.Reason, Failure.Remedy));
+    reportAsWritten(K, *Failure.What, Failure.Reason, Failure.Remedy, Report);
+    Results->erase(Failure.What);
+  }
+  for (const Region &R : K.Regions)
+    for (const Variant &V : R.Variants)
+      if (const Optimized *Result = Results->lookup(&V))
+        for (const ir::Remark &Line : Result->Remarks)
+          Report.add(Line, labelOf(K, V));
+  return Report;
+}
+
+Rewrite Driver::run() {
+  std::vector<Kernel> Kernels = lift();
+  std::vector<KernelReport> Reports;
+  Reports.reserve(Kernels.size());
+  for (const Kernel &K : Kernels)
+    Reports.push_back(process(K));
+  if (llvm::Error Failure = emitReport(Reports, Opts))
+    warn(/*Required=*/true, {}, toString(std::move(Failure)));
+  return Diags.hasErrorOccurred() ? Rewrite() : Splice.finish();
+}
+
+Rewrite optimizeKernels(CompilerInstance &Compiler, const Options &Opts,
+                        Reader For) {
+  if (Compiler.getDiagnostics().hasErrorOccurred() ||
+      !Compiler.getLangOpts().CPlusPlus)
+    return {};
+  return Driver(Compiler, Opts, For).run();
+}
+
+} // namespace cuke::rewriter

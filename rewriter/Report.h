@@ -1,0 +1,40 @@
+#ifndef CUKE_REWRITER_REPORT_H
+#define CUKE_REWRITER_REPORT_H
+
+#include "ir/Remark.h"
+#include "rewriter/Options.h"
+#include <string>
+#include <vector>
+
+namespace cuke::rewriter {
+
+/// What became of the loops of one kernel.
+class KernelReport {
+public:
+  std::string Name, File;
+  unsigned Line = 0, Column = 0;
+  /// False for a template that the file never uses.
+  bool Instantiated = true;
+
+  /// Notes that \p R holds in \p Instantiation, which may be empty.
+  void add(const ir::Remark &R, llvm::StringRef Instantiation = "");
+
+  /// The remarks in source order, those in the kernel's file first. Where
+  /// instantiations differ about a loop, the details name them.
+  std::vector<ir::Remark> loops() const;
+
+private:
+  struct Entry {
+    ir::Remark What;
+    std::vector<std::string> Instantiations;
+  };
+  std::vector<Entry> Entries;
+};
+
+/// Prints or writes the report, as \p Opts ask.
+llvm::Error emitReport(llvm::ArrayRef<KernelReport> Kernels,
+                       const Options &Opts);
+
+} // namespace cuke::rewriter
+
+#endif

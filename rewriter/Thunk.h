@@ -1,0 +1,50 @@
+#ifndef CUKE_REWRITER_THUNK_H
+#define CUKE_REWRITER_THUNK_H
+
+#include "plugin/Kernel.h"
+#include "llvm/ADT/StringRef.h"
+#include <string>
+#include <vector>
+
+namespace cuke::rewriter {
+
+/// The function that stands between a region's place in the kernel and its
+/// generated code:
+///
+///   bool NAME(__cuke_call &, [int variant,] [__cuke_exit<N> &,] char *...)
+///
+/// It takes the captures' addresses, and copies inputs from them and outputs to
+/// them. It is always inlined, so no variable of the user's escapes.
+class Thunk {
+public:
+  Thunk(const plugin::Region &R, unsigned Number) : R(R), Number(Number) {}
+
+  /// Returns the value of `variant` that runs \p V. Variants that do the same
+  /// get the same value.
+  int add(const plugin::Variant &V);
+
+  std::string name() const;
+  /// The type that tells how the region ended, where it can return.
+  std::string exitType() const;
+
+  /// For the top of the translation unit. Without \p TakesVariant, there must
+  /// be only one.
+  std::string definition(bool TakesVariant) const;
+  /// For the end of the translation unit, where globals can be named.
+  std::string globalAccessors() const;
+
+private:
+  std::string argument(const plugin::Input &In, ir::Type Ty);
+  std::string store(const plugin::Output &Out, ir::Type Ty,
+                    llvm::StringRef Result);
+  std::string accessorName(size_t Global) const;
+
+  const plugin::Region &R;
+  unsigned Number;
+  uint64_t ReturnedBytes = 1;
+  std::vector<std::string> Branches, Globals;
+};
+
+} // namespace cuke::rewriter
+
+#endif
