@@ -1,0 +1,29 @@
+# Leaves Clang and LLVM to whoever links it: the plugin takes the compiler's own.
+add_library(cuke_lift STATIC
+  Attributes.cpp
+  Builtins.cpp
+  Calls.cpp
+  Complex.cpp
+  Constants.cpp
+  Containers.cpp
+  ControlFlow.cpp
+  Definitions.cpp
+  Expressions.cpp
+  Interface.cpp
+  Kernel.cpp
+  Layout.cpp
+  Lifter.cpp
+  Memory.cpp
+  MemoryFunctions.cpp
+  Objects.cpp
+  Obstacle.cpp
+  Operators.cpp
+  PointsTo.cpp
+  Regions.cpp
+  Site.cpp
+  SourceText.cpp
+  Statements.cpp
+  Uses.cpp
+  Variables.cpp)
+target_link_libraries(cuke_lift PUBLIC cuke_ir)
+target_precompile_headers(cuke_lift PRIVATE Clang.h)

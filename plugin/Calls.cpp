@@ -1,0 +1,213 @@
+/// Finds the function that a call runs, and inlines it.
+#include "plugin/Lifter.h"
+
+#include "plugin/Attributes.h"
+
+using namespace clang;
+
+namespace cuke::plugin {
+namespace {
+
+constexpr unsigned MaxCallDepth = 64;
+
+/// What the library function \p Name does, where the name tells.
+Cause effectOfLibraryFunction(StringRef Name) {
+  auto Has = [&](std::initializer_list<StringRef> Words) {
+    return llvm::any_of(Words, [&](StringRef W) { return Name.contains(W); });
+  };
+  if (Has({"alloc", "free", "operator new", "operator delete", "operator_new",
+           "operator_delete", "length_error", "array_new_length"}))
+    return Cause::Allocation;
+  if (Has({"__throw_"}))
+    return Cause::Throw;
+  if (Has({"printf", "scanf", "puts", "putc", "getc", "gets", "fread", "fwrite",
+           "flush", "perror", "operator<<", "operator>>", "ostream"}))
+    return Cause::InputOutput;
+  if (Has({"__sync_", "atomic"}))
+    return Cause::Atomic;
+  return Cause::ExternalFunction;
+}
+
+} // namespace
+
+Value *Lifter::call(const CallExpr &E, Value *Into) {
+  if (isa<CXXPseudoDestructorExpr>(E.getCallee()->IgnoreParens())) {
+    evaluate(cast<CXXPseudoDestructorExpr>(E.getCallee()->IgnoreParens())
+                 ->getBase());
+    return nullptr;
+  }
+  const FunctionDecl *Callee = E.getDirectCallee();
+  if (Callee && (Callee->isConstexpr() || Callee->getBuiltinID()))
+    if (Value *Known = fold(E))
+      return Known;
+  if (const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+      Method && Method->isImplicitObjectMemberFunction())
+    return methodCall(E, *Method, Into);
+
+  Arguments List(E.getArgs(), E.getNumArgs());
+  if (!Callee) {
+    if (!isa<CXXMemberCallExpr>(E))
+      Callee = Origins[evaluate(E.getCallee())].Function;
+    if (!Callee)
+      decline(Cause::IndirectCall, "this expression");
+  } else if (isa<CXXOperatorCallExpr>(E) && Callee->isStatic() &&
+             isa<CXXMethodDecl>(Callee)) {
+    evaluate(List.front());
+    List = List.drop_front();
+  } else if (E.getCallee()->HasSideEffects(Context)) {
+    evaluate(E.getCallee());
+  }
+
+  if (const Outcome Known = builtinCall(*Callee, E, Into))
+    return *Known;
+  if (const auto *Invoker = dyn_cast<CXXMethodDecl>(Callee);
+      Invoker && Invoker->isLambdaStaticInvoker()) {
+    if (Invoker->getParent()->isGenericLambda())
+      decline(Cause::IndirectCall, "this expression");
+    Callee = Invoker->getParent()->getLambdaCallOperator();
+  }
+  definitionOf(*Callee);
+  const ir::Values Parameters = evaluateArguments(*Callee, List);
+  if (swapContainers(*Callee, Parameters))
+    return nullptr;
+  return inlineCall(*Callee, nullptr, Parameters, Into);
+}
+
+Value *Lifter::methodCall(const CallExpr &E, const CXXMethodDecl &Named,
+                          Value *Into) {
+  Arguments List(E.getArgs(), E.getNumArgs());
+  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&E);
+  const auto *Member = dyn_cast<MemberExpr>(E.getCallee()->IgnoreParens());
+  if (!Operator && !Member)
+    decline(Cause::IndirectCall, "this expression");
+  const Expr *Object = Operator ? List.front() : Member->getBase();
+  if (Operator)
+    List = List.drop_front();
+
+  const CXXMethodDecl *Method = &Named;
+  if (Named.isVirtual() && !(Member && Member->hasQualifier())) {
+    Method = Named.getDevirtualizedMethod(Object, /*IsAppleKext=*/false);
+    if (Method && Method->getParent() != Named.getParent()) {
+      Object = Object->IgnoreParenBaseCasts();
+      const QualType T = Object->getType();
+      if (Method->getParent() != (T->isPointerType()
+                                      ? T->getPointeeCXXRecordDecl()
+                                      : T->getAsCXXRecordDecl()) ||
+          !Context.hasSameType(Method->getReturnType(), Named.getReturnType()))
+        Method = nullptr;
+    }
+    if (!Method)
+      decline(Cause::VirtualCall, quoted(Named), &Named);
+  }
+
+  const bool RightToLeft = Operator && Operator->isAssignmentOp();
+  Value *This = RightToLeft ? nullptr : evaluate(Object);
+  const ir::Values Parameters = evaluateArguments(*Method, List);
+  if (RightToLeft)
+    This = evaluate(Object);
+
+  if (Method->isTrivial()) {
+    if (isa<CXXDestructorDecl>(Method))
+      return nullptr;
+    copy(This, Parameters.front(), Context.getRecordType(Method->getParent()));
+    return This;
+  }
+  if (Parameters.size() == 1 &&
+      swapContainers(*Method, {This, Parameters.front()}))
+    return nullptr;
+  return inlineCall(*Method, This, Parameters, Into);
+}
+
+/// The address of each parameter, or of what it refers to.
+ir::Values Lifter::evaluateArguments(const FunctionDecl &Callee,
+                                     Arguments List) {
+  if (Callee.isVariadic())
+    definitionOf(Callee);
+  const FunctionDecl *Definition = Callee.getDefinition();
+  ir::Values Addresses;
+  for (auto [Parameter, Argument] :
+       llvm::zip((Definition ? *Definition : Callee).parameters(), List)) {
+    const QualType T = Parameter->getType();
+    if (T->isReferenceType() || livesInMemory(T)) {
+      Addresses.push_back(evaluate(Argument));
+      continue;
+    }
+    Value *Passed = evaluate(Argument);
+    Addresses.push_back(
+        allocate(B, T, isLibrary(Callee) ? "" : Parameter->getName()));
+    store(Passed, Addresses.back(), T);
+  }
+  return Addresses;
+}
+
+void Lifter::declineMissingBody(const FunctionDecl &Callee) {
+  const bool OfLibrary = isLibrary(Callee) || Callee.getBuiltinID();
+  decline(OfLibrary ? effectOfLibraryFunction(Callee.getNameAsString())
+                    : Cause::NoBody,
+          quoted(Callee), OfLibrary ? nullptr : &Callee);
+}
+
+/// Declines unless \p Callee can be inlined here.
+const FunctionDecl &Lifter::definitionOf(const FunctionDecl &Callee) {
+  const FunctionDecl *Definition = nullptr;
+  if (!Callee.hasBody(Definition) || !Definition->getBody() ||
+      Definition->isReplaceableGlobalAllocationFunction() ||
+      Definition->isInlineBuiltinDeclaration())
+    declineMissingBody(Callee);
+  auto Refuse = [&](Cause Why) { decline(Why, quoted(Callee), Definition); };
+  if (Definition->isVariadic())
+    Refuse(Cause::Variadic);
+  if (Definition->isWeak() || Definition->isMultiVersion())
+    Refuse(Cause::Replaceable);
+  if (llvm::any_of(Frames, [&](const Frame &Caller) {
+        return Caller.Function == Definition;
+      }))
+    Refuse(Cause::Recursion);
+  if (Frames.size() > MaxCallDepth)
+    Refuse(Cause::TooDeep);
+  if (hasMark(*Definition, Mark::Kernel) &&
+      hasMark(*Definition, Mark::Strict) != Given.Strict)
+    Refuse(Cause::OtherStrictness);
+  return *Definition;
+}
+
+Value *Lifter::inlineCall(const FunctionDecl &Callee, Value *This,
+                          ArrayRef<Value *> Parameters, Value *Into) {
+  const FunctionDecl &Definition = definitionOf(Callee);
+  const llvm::SaveAndRestore Home(TemporaryHome, &B.block());
+  Frame &Call = Frames.emplace_back();
+  Call.Function = &Definition;
+  Call.InLibrary = isLibrary(Definition) || Definition.isImplicit() ||
+                   Definition.isDefaulted();
+  Call.CallSite = UserNode;
+  Call.This = This;
+  Call.Parameters = Parameters;
+  Call.Return = openTarget();
+  Call.ResultAddress = Into;
+  for (auto [Parameter, Address] :
+       llvm::zip(Definition.parameters(), Parameters))
+    Call.Variables[Parameter] = Address;
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(&Definition);
+      Method && Method->getParent()->isLambda() &&
+      Method->getOverloadedOperator() == OO_Call)
+    enterLambda(*Method);
+
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Definition))
+    initializeMembers(*Constructor);
+  statement(Definition.getBody());
+  arrive(Call.Return);
+  B = B.within(*Call.Return.Home);
+  Reachable = true;
+  if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&Definition))
+    destroyMembers(*Destructor);
+
+  const QualType T = Definition.getReturnType();
+  Value *Returned = Into ? Into : Call.Result;
+  if (!Returned && !T->isVoidType())
+    Returned = Call.ResultAddress ? load(Call.ResultAddress, T)
+                                  : Code->undef(irType(T));
+  Frames.pop_back();
+  return Returned;
+}
+
+} // namespace cuke::plugin

@@ -1,0 +1,112 @@
+#include "plugin/PointsTo.h"
+
+using cuke::ir::OpKind;
+using cuke::ir::Value;
+
+namespace cuke::plugin {
+
+PointsTo::PointsTo(ir::Function &Code, llvm::ArrayRef<Value *> Shared)
+    : Contents(1) {
+  Code.body().walk([&](ir::Op &Op) {
+    if (!Op.is(OpKind::Alloca) && !Op.is(OpKind::Table))
+      return;
+    Numbers[Op.result()] = Contents.size();
+    Targets[Op.result()].set(Contents.size());
+    Contents.emplace_back();
+  });
+  Contents[Outside].set(Outside);
+  for (const Value *Object : Shared)
+    Contents[Numbers.lookup(Object)].set(Outside);
+
+  for (bool Changed = true; Changed;) {
+    Changed = false;
+    Code.body().walk([&](ir::Op &Op) { Changed |= propagate(Op); });
+  }
+  Code.body().walk([&](ir::Op &Op) { noteEffects(Op); });
+
+  Escaped = Contents[Outside];
+  for (const Value *Object : Shared)
+    Escaped |= Contents[Numbers.lookup(Object)];
+  for (Objects Before; Before != Escaped;) {
+    Before = Escaped;
+    for (const unsigned Object : Before)
+      Escaped |= Contents[Object];
+  }
+}
+
+bool PointsTo::propagate(const ir::Op &Op) {
+  Objects Gained;
+  switch (Op.Kind) {
+  case OpKind::Store: {
+    bool Changed = false;
+    const Objects Stored = Targets.lookup(Op.operand(0));
+    for (const unsigned Object : Targets.lookup(Op.operand(1)))
+      Changed |= Contents[Object] |= Stored;
+    return Changed;
+  }
+  case OpKind::Load:
+    // Raw storage, such as a union's, may hold a pointer.
+    if (!Op.result()->type().isPointer() && !Op.Attrs.MayAlias)
+      return false;
+    for (const unsigned Object : Targets.lookup(Op.operand(0)))
+      Gained |= Contents[Object];
+    break;
+  case OpKind::Offset:
+  case OpKind::Buffer:
+    Gained = Targets.lookup(Op.operand(0));
+    break;
+  case OpKind::Select:
+    Gained = Targets.lookup(Op.operand(1)) | Targets.lookup(Op.operand(2));
+    break;
+  case OpKind::If:
+    if (Op.numResults() == 0)
+      return false;
+    for (const ir::Block &Arm : Op.blocks())
+      Gained |= Targets.lookup(Arm.yield().operand(0));
+    break;
+  default:
+    return false;
+  }
+  return Targets[Op.result()] |= Gained;
+}
+
+void PointsTo::noteEffects(const ir::Op &Op) {
+  auto BeforeCast = [](const Value *V) {
+    const ir::Op *Cast = ir::definedBy(V, OpKind::Cast);
+    return Cast ? Cast->operand(0) : V;
+  };
+  switch (Op.Kind) {
+  case OpKind::Store:
+    Written |= Targets.lookup(Op.operand(1));
+    break;
+  case OpKind::Eq:
+  case OpKind::Ne:
+  case OpKind::Lt:
+  case OpKind::Le:
+  case OpKind::Sub:
+    noteComparison(BeforeCast(Op.operand(0)), BeforeCast(Op.operand(1)));
+    noteComparison(BeforeCast(Op.operand(1)), BeforeCast(Op.operand(0)));
+    break;
+  default:
+    break;
+  }
+}
+
+void PointsTo::noteComparison(const Value *A, const Value *B) {
+  if (const Objects Other = Targets.lookup(B); Other.test(Outside))
+    Compared |= Targets.lookup(A) - Other;
+}
+
+bool PointsTo::isWritten(const Value *Object) const {
+  return Written.test(Numbers.lookup(Object));
+}
+
+bool PointsTo::escapes(const Value *Object) const {
+  return Escaped.test(Numbers.lookup(Object));
+}
+
+bool PointsTo::isCompared(const Value *Object) const {
+  return Compared.test(Numbers.lookup(Object));
+}
+
+} // namespace cuke::plugin
