@@ -13,11 +13,6 @@
 using namespace clang;
 using namespace cuke::rewriter;
 
-static void diagnose(DiagnosticsEngine &Diags, DiagnosticsEngine::Level Level,
-                     const Twine &Message) {
-  Diags.Report(Diags.getCustomDiagID(Level, "cuke: %0")) << Message.str();
-}
-
 static std::string pluginPath() {
   Dl_info Self;
   return dladdr(reinterpret_cast<void *>(&pluginPath), &Self) ? Self.dli_fname
@@ -32,16 +27,9 @@ public:
 
   void HandleTranslationUnit(ASTContext &) override {
     Rewrite Changes = optimizeKernels(Compiler, Opts, Reader::SameCompiler);
-    if (Changes.empty())
-      return;
-    if (llvm::Error Failure = compileInstead(Compiler, Changes))
-      diagnose(
-          Compiler.getDiagnostics(),
-          Changes.Required ? DiagnosticsEngine::Error
-                           : DiagnosticsEngine::Warning,
-          "kernels left as written: the rewritten file does not compile (" +
-              toString(std::move(Failure)) +
-              "); this is a fault in cuke, please report it");
+    if (!Changes.empty())
+      diagnose(Compiler.getDiagnostics(), Changes.Required,
+               compileInstead(Compiler, Changes));
   }
 
 private:
@@ -55,9 +43,8 @@ class KernelAction : public PluginASTAction {
   bool ParseArgs(const CompilerInstance &Compiler,
                  const std::vector<std::string> &Arguments) override {
     for (const std::string &Argument : Arguments)
-      if (llvm::Error Failure = Opts.set(Argument))
-        diagnose(Compiler.getDiagnostics(), DiagnosticsEngine::Error,
-                 toString(std::move(Failure)));
+      diagnose(Compiler.getDiagnostics(), /*Required=*/true,
+               Opts.set(Argument));
     return !isRecompiling();
   }
 

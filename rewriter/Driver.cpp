@@ -36,7 +36,8 @@ private:
   std::vector<Kernel> lift();
   KernelReport process(const Kernel &K);
   llvm::Expected<OptimizedVariants> optimize(const Kernel &K);
-  bool isBeyondReach(const Kernel &K) const;
+  bool comesFromMainFile(SourceLocation Where) const;
+  StringRef whyUntouchable(const Kernel &K) const;
   void explain(const Kernel &K, const Decline &D, KernelReport &Report);
   void reportAsWritten(const Kernel &K, const Variant &V, StringRef Reason,
                        StringRef Remedy, KernelReport &Report) const;
@@ -57,16 +58,25 @@ private:
 } // namespace
 
 /// Returns whether the message was shown, and so whether notes may follow.
-bool Driver::warn(bool Required, SourceRange Where, const Twine &Message) {
+static bool show(DiagnosticsEngine &Diags, bool Required, SourceRange Where,
+                 const std::string &Message) {
   // Clang does not apply -w to a plugin's diagnostics.
-  if (!Required && Compiler.getDiagnosticOpts().IgnoreWarnings)
-    return false;
-  if (!Warned.emplace(Where.getBegin(), Message.str()).second)
+  if (!Required && Diags.getDiagnosticOptions().IgnoreWarnings)
     return false;
   auto Level = Required ? DiagnosticsEngine::Error : DiagnosticsEngine::Warning;
   Diags.Report(Where.getBegin(), Diags.getCustomDiagID(Level, "cuke: %0"))
-      << Message.str() << Where;
+      << Message << Where;
   return true;
+}
+
+void diagnose(DiagnosticsEngine &Diags, bool Required, llvm::Error Cause) {
+  if (Cause)
+    show(Diags, Required, {}, toString(std::move(Cause)));
+}
+
+bool Driver::warn(bool Required, SourceRange Where, const Twine &Message) {
+  return Warned.emplace(Where.getBegin(), Message.str()).second &&
+         show(Diags, Required, Where, Message.str());
 }
 
 ir::Remark Driver::remarkAt(SourceLocation Where) const {
@@ -107,21 +117,26 @@ std::vector<Kernel> Driver::lift() {
   return Kernels;
 }
 
-/// A header that `-include` brings in is not part of cuke-rewrite's output.
-bool Driver::isBeyondReach(const Kernel &K) const {
-  if (For == Reader::SameCompiler || K.BodyStart.isInvalid())
-    return false;
-  SourceLocation Where = K.BodyStart;
+bool Driver::comesFromMainFile(SourceLocation Where) const {
   while (Where.isValid() && !Sources.isWrittenInMainFile(Where))
     Where = Sources.getIncludeLoc(Sources.getFileID(Where));
-  return Where.isInvalid();
+  return Where.isValid();
+}
+
+/// Why nothing at all can be spliced into \p K, and a remedy; or else empty.
+StringRef Driver::whyUntouchable(const Kernel &K) const {
+  if (!Context.getLangOpts().CPlusPlus17)
+    return "generated code needs C++17; compile with -std=c++17 or later";
+  if (For == Reader::AnyCompiler && K.BodyStart.isValid() &&
+      !comesFromMainFile(K.BodyStart))
+    return "its header comes from the command line, which cuke-rewrite cannot "
+           "change; use #include in place of -include or a precompiled header";
+  return "";
 }
 
 llvm::Expected<OptimizedVariants> Driver::optimize(const Kernel &K) {
-  if (isBeyondReach(K))
-    return llvm::createStringError(
-        "its header comes from the command line, which cuke-rewrite cannot "
-        "change; use #include in place of -include or a precompiled header");
+  if (StringRef Cause = whyUntouchable(K); !Cause.empty())
+    return llvm::createStringError(Cause);
   OptimizedVariants Results;
   for (const Region &R : K.Regions)
     for (const Variant &V : R.Variants) {
@@ -185,7 +200,7 @@ KernelReport Driver::process(const Kernel &K) {
     for (const Region &R : K.Regions)
       for (const Variant &V : R.Variants)
         reportAsWritten(K, V, Reason, Remedy, Report);
-    if (!isBeyondReach(K))
+    if (whyUntouchable(K).empty())
       Splice.add(K, OptimizedVariants());
     return Report;
   }
@@ -210,8 +225,7 @@ Rewrite Driver::run() {
   Reports.reserve(Kernels.size());
   for (const Kernel &K : Kernels)
     Reports.push_back(process(K));
-  if (llvm::Error Failure = emitReport(Reports, Opts))
-    warn(/*Required=*/true, {}, toString(std::move(Failure)));
+  diagnose(Diags, /*Required=*/true, emitReport(Reports, Opts));
   return Diags.hasErrorOccurred() ? Rewrite() : Splice.finish();
 }
 

@@ -6,6 +6,7 @@
 
 namespace clang {
 class CompilerInstance;
+class DiagnosticsEngine;
 } // namespace clang
 
 namespace cuke::rewriter {
@@ -23,6 +24,11 @@ enum class Reader : uint8_t {
 /// empty after an error.
 Rewrite optimizeKernels(clang::CompilerInstance &Compiler, const Options &Opts,
                         Reader For);
+
+/// Gives \p Cause, if any, as a warning from cuke, or as an error if \p
+/// Required.
+void diagnose(clang::DiagnosticsEngine &Diags, bool Required,
+              llvm::Error Cause);
 
 } // namespace cuke::rewriter
 

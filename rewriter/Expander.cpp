@@ -210,8 +210,8 @@ std::string Expander::textOf(FileID File) {
   return Text;
 }
 
-std::string Expander::expand(Rewrite Changes) {
-  Edits = std::move(Changes.Edits);
+std::string Expander::expand(const Rewrite &Changes) {
+  Edits = Changes.Edits;
   chooseFilesToExpand();
   std::string Text =
       "// Made by cuke-rewrite. Edit the original file instead.\n";

@@ -18,7 +18,7 @@ public:
   /// Watches \p PP, which must not have started.
   explicit Expander(clang::Preprocessor &PP);
 
-  std::string expand(Rewrite Changes);
+  std::string expand(const Rewrite &Changes);
 
   /// The absolute path of every file that was read, the main file first.
   std::vector<std::string> dependencies() const;

@@ -1,4 +1,5 @@
 #include "rewriter/Recompile.h"
+#include "rewriter/FirstError.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -25,9 +26,9 @@ static bool comesFromBackEnd(unsigned ID) {
 }
 
 namespace {
-/// Passes on what only a back end can say, such as -Rpass remarks, and keeps
-/// the first error. The user has seen everything else already.
-class BackEndDiagnostics : public DiagnosticConsumer {
+/// Passes on what only a back end can say, such as -Rpass remarks. The
+/// user has seen everything else already.
+class BackEndDiagnostics : public FirstError {
 public:
   explicit BackEndDiagnostics(DiagnosticConsumer &User) : User(User) {}
 
@@ -38,20 +39,12 @@ public:
           Level < DiagnosticsEngine::Error && comesFromBackEnd(Info.getID());
     if (Forwarding)
       User.HandleDiagnostic(Level, Info);
-    if (Level < DiagnosticsEngine::Error || !FirstError.empty())
-      return;
-    if (Info.getLocation().isValid())
-      FirstError =
-          Info.getLocation().printToString(Info.getSourceManager()) + ": ";
-    Info.FormatDiagnostic(FirstError);
+    FirstError::HandleDiagnostic(Level, Info);
   }
-
-  StringRef firstError() const { return FirstError; }
 
 private:
   DiagnosticConsumer &User;
   bool Forwarding = false;
-  SmallString<128> FirstError;
 };
 
 /// Gives a compilation other output than its own. Clang has no hook for that,
@@ -225,9 +218,7 @@ static llvm::Error compileSecond(CompilerInstance &First,
   }
 
   Second.ExecuteAction(*CreateFrontendAction(Second));
-  if (Second.getDiagnostics().hasErrorOccurred())
-    return llvm::createStringError(Diagnostics.firstError());
-  return llvm::Error::success();
+  return Diagnostics.take();
 }
 
 llvm::Error compileInstead(CompilerInstance &Compiler, const Rewrite &Changes) {

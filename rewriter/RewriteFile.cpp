@@ -1,6 +1,7 @@
 #include "rewriter/RewriteFile.h"
 #include "rewriter/Driver.h"
 #include "rewriter/Expander.h"
+#include "rewriter/FirstError.h"
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -13,12 +14,55 @@ using namespace clang;
 
 namespace cuke::rewriter {
 
+/// Without \p Diagnostics, Clang prints its own. With \p Text, it reads that in
+/// place of the source.
+static bool runClang(const CompileCommand &Command,
+                     std::unique_ptr<FrontendAction> Action,
+                     DiagnosticConsumer *Diagnostics, StringRef Text = "") {
+  auto Disk = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
+      llvm::vfs::createPhysicalFileSystem());
+  if (!Command.Folder.empty() &&
+      Disk->setCurrentWorkingDirectory(Command.Folder)) {
+    llvm::errs() << "cuke-rewrite: error: cannot enter the folder '"
+                 << Command.Folder << "'\n";
+    return false;
+  }
+  std::string Source = Text.empty() ? Command.Source : "/<cuke>/rewritten.cpp";
+  if (!Text.empty()) {
+    auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+    Memory->addFile(Source, 0, llvm::MemoryBuffer::getMemBufferCopy(Text));
+    Disk->pushOverlay(Memory);
+  }
+
+  std::vector<std::string> Line = {CUKE_CLANG_PATH, "-resource-dir",
+                                   CUKE_CLANG_RESOURCE_DIR, "-xc++"};
+  llvm::append_range(Line, Command.Flags);
+  // Warnings are for the compiler of the output to give, and so are the errors
+  // that to GCC are only warnings.
+  Line.insert(Line.end(),
+              {"-fsyntax-only", "-w", "-Wno-c++11-narrowing", "-Wno-register",
+               "-Qunused-arguments", "--", Source});
+  auto Files =
+      llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Disk);
+  tooling::ToolInvocation Invocation(std::move(Line), std::move(Action),
+                                     Files.get());
+  Invocation.setDiagnosticConsumer(Diagnostics);
+  return Invocation.run();
+}
+
+static llvm::Error checkCompiles(const CompileCommand &Command,
+                                 StringRef Text) {
+  FirstError Diagnostics;
+  runClang(Command, std::make_unique<SyntaxOnlyAction>(), &Diagnostics, Text);
+  return Diagnostics.take();
+}
+
 namespace {
 class RewriteAction : public ASTFrontendAction {
 public:
-  RewriteAction(const Options &Opts, bool Silent,
+  RewriteAction(const CompileCommand &Command, const Options &Opts,
                 std::optional<RewrittenFile> &Result)
-      : Opts(Opts), Silent(Silent), Result(Result) {}
+      : Command(Command), Opts(Opts), Result(Result) {}
 
 private:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
@@ -31,14 +75,20 @@ private:
     Files.emplace(Compiler.getPreprocessor());
     ASTFrontendAction::ExecuteAction();
     // The -w that Clang was given is not the user's.
-    Compiler.getDiagnosticOpts().IgnoreWarnings = Silent;
+    Compiler.getDiagnosticOpts().IgnoreWarnings = Command.Silent;
     Rewrite Changes = optimizeKernels(Compiler, Opts, Reader::AnyCompiler);
+    std::string Text = Files->expand(Changes);
+    if (!Changes.empty())
+      if (llvm::Error Fault = checkCompiles(Command, Text)) {
+        diagnose(Compiler.getDiagnostics(), Changes.Required, std::move(Fault));
+        Text = Files->expand({});
+      }
     if (!Compiler.getDiagnostics().hasErrorOccurred())
-      Result = {Files->expand(std::move(Changes)), Files->dependencies()};
+      Result = {std::move(Text), Files->dependencies()};
   }
 
+  const CompileCommand &Command;
   const Options &Opts;
-  bool Silent;
   std::optional<RewrittenFile> &Result;
   std::optional<Expander> Files;
 };
@@ -64,42 +114,10 @@ private:
 };
 } // namespace
 
-/// Without \p Diagnostics, Clang prints its own.
-static bool runClang(const CompileCommand &Command,
-                     std::unique_ptr<FrontendAction> Action,
-                     DiagnosticConsumer *Diagnostics) {
-  std::vector<std::string> Line = {CUKE_CLANG_PATH, "-resource-dir",
-                                   CUKE_CLANG_RESOURCE_DIR, "-xc++"};
-  llvm::append_range(Line, Command.Flags);
-  // Warnings are for the compiler of the output to give. GCC only warns of
-  // narrowing that is not constant.
-  Line.insert(Line.end(), {"-fsyntax-only", "-w", "-Wno-c++11-narrowing",
-                           "-Wno-register", "-Qunused-arguments"});
-  if (Diagnostics)
-    Line.emplace_back("-fno-caret-diagnostics");
-  Line.insert(Line.end(), {"--", Command.Source});
-
-  IntrusiveRefCntPtr<llvm::vfs::FileSystem> Disk =
-      llvm::vfs::createPhysicalFileSystem();
-  if (!Command.Folder.empty() &&
-      Disk->setCurrentWorkingDirectory(Command.Folder)) {
-    llvm::errs() << "cuke-rewrite: error: cannot enter the folder '"
-                 << Command.Folder << "'\n";
-    return false;
-  }
-  auto Files =
-      llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Disk);
-  tooling::ToolInvocation Invocation(std::move(Line), std::move(Action),
-                                     Files.get());
-  Invocation.setDiagnosticConsumer(Diagnostics);
-  return Invocation.run();
-}
-
 std::optional<RewrittenFile> rewriteFile(const CompileCommand &Command,
                                          const Options &Opts) {
   std::optional<RewrittenFile> Result;
-  if (!runClang(Command,
-                std::make_unique<RewriteAction>(Opts, Command.Silent, Result),
+  if (!runClang(Command, std::make_unique<RewriteAction>(Command, Opts, Result),
                 nullptr))
     return std::nullopt;
   return Result;
