@@ -1,5 +1,6 @@
 add_library(cuke_rt SHARED
   Assert.cpp
+  OpenMP.cpp
   Parallel.cpp
   Save.cpp
   Settings.cpp
@@ -15,10 +16,7 @@ set_target_properties(cuke_rt PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
 target_link_options(cuke_rt PRIVATE LINKER:--as-needed LINKER:--no-undefined)
-
-# By its full name, since LLVM installs a libgomp.so that is really libomp. A
-# program that links libomp itself has it serve these calls too.
-target_link_libraries(cuke_rt PRIVATE -l:libgomp.so.1 m)
+target_link_libraries(cuke_rt PRIVATE m ${CMAKE_DL_LIBS})
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_sources(cuke_rt PRIVATE VectorMath.cpp)

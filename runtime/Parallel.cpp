@@ -1,5 +1,5 @@
-/// Runs chunks on OpenMP's threads, through the interface that both GCC's and
-/// LLVM's libraries serve.
+/// Shares chunks among threads, and makes them look like the calling thread.
+#include "runtime/OpenMP.h"
 #include "runtime/SavedErrno.h"
 #include <algorithm>
 #include <atomic>
@@ -7,17 +7,7 @@
 #include <cstdint>
 #include <cuke/abi.h>
 #include <memory>
-#include <pthread.h>
 #include <span>
-
-// NOLINTBEGIN(readability-identifier-naming)
-extern "C" {
-void GOMP_parallel(void (*)(void *), void *, unsigned Threads, unsigned Flags);
-int omp_get_max_threads();
-int omp_get_thread_num();
-int omp_in_parallel();
-}
-// NOLINTEND(readability-identifier-naming)
 
 namespace cuke::runtime {
 namespace {
@@ -29,13 +19,6 @@ constexpr auto Relaxed = std::memory_order_relaxed;
 constexpr size_t Apart = 128;
 /// Bounds the stack that a call takes. Any further threads only steal.
 constexpr long long MaxShares = 256;
-
-/// A child has none of the threads that OpenMP believes it has.
-constinit bool InForkedChild = false;
-
-[[gnu::constructor]] void watchForFork() {
-  pthread_atfork(nullptr, nullptr, [] { InForkedChild = true; });
-}
 
 /// One thread's run of chunks. Its owner works from the front and thieves from
 /// the back, so repeated sweeps find their data in the same cache.
@@ -112,7 +95,7 @@ void Job::runShares(size_t Thread) {
 }
 
 void Job::work() {
-  const int Thread = omp_get_thread_num();
+  const int Thread = threadNumber();
   if (Thread == 0) // The caller itself.
     return runShares(0);
 
@@ -144,8 +127,8 @@ bool runOnThreads(ChunkBody Body, const void *Context, long long Chunks,
   Job Call(Body, Context, std::span(Shares, Count));
   // The whole team, even for few chunks: libgomp ends the threads that a
   // smaller team leaves out, and must then start them again.
-  GOMP_parallel([](void *Shared) { static_cast<Job *>(Shared)->work(); }, &Call,
-                0, 0);
+  runOnEveryThread([](void *Shared) { static_cast<Job *>(Shared)->work(); },
+                   &Call);
   if (Call.Abandoned.load(Relaxed))
     return false;
   if (const int Raised = Call.NewExceptions.load(Relaxed))
@@ -153,12 +136,6 @@ bool runOnThreads(ChunkBody Body, const void *Context, long long Chunks,
   if (const uint64_t Error = Call.LastError.load(Relaxed))
     Errno.Value = ChunkError::errnoOf(Error);
   return true;
-}
-
-int threadsAvailable() {
-  // OpenMP may set itself up here.
-  const SavedErrno Errno;
-  return InForkedChild || omp_in_parallel() ? 1 : omp_get_max_threads();
 }
 
 } // namespace

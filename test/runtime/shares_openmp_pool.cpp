@@ -4,6 +4,10 @@
 // RUN: env OMP_NUM_THREADS=3 %t.libomp | FileCheck %s
 // RUN: env OMP_NUM_THREADS=3 %t.libgomp | FileCheck %s
 
+// Binding threads to processors must not cost the program any of them.
+// RUN: %t.libomp > %t.unbound
+// RUN: env OMP_PROC_BIND=true %t.libomp | diff %t.unbound -
+
 // CHECK:      after cuke: 3 threads
 // CHECK-NEXT: after the program's own region: 3 threads
 // CHECK-NEXT: chunks run by their caller: 300

@@ -1,0 +1,62 @@
+/// Finds the program's own OpenMP library, so that there is one pool of
+/// threads, or else loads GCC's. LLVM's serves GCC's interface too.
+///
+/// Linking libgomp would harm a program that uses libomp: under OMP_PROC_BIND
+/// it pins the main thread as it loads, and libomp then sees one processor.
+#include "runtime/OpenMP.h"
+
+#include "runtime/SavedErrno.h"
+#include <dlfcn.h>
+#include <pthread.h>
+
+namespace cuke::runtime {
+namespace {
+
+struct Library {
+  /// Fails unless \p Handle has all that is needed.
+  bool bind(void *Handle) {
+    auto Find = [&]<typename Fn>(Fn *&Entry, const char *Name) {
+      Entry = reinterpret_cast<Fn *>(dlsym(Handle, Name));
+      return Entry != nullptr;
+    };
+    return Find(Parallel, "GOMP_parallel") &&
+           Find(MaxThreads, "omp_get_max_threads") &&
+           Find(ThreadNumber, "omp_get_thread_num") &&
+           Find(InParallel, "omp_in_parallel");
+  }
+
+  void (*Parallel)(void (*)(void *), void *, unsigned Threads, unsigned Flags);
+  int (*MaxThreads)();
+  int (*ThreadNumber)();
+  int (*InParallel)();
+};
+
+constinit Library OpenMP{};
+constinit bool Usable = false;
+
+/// Runs before the constructors of whatever links this library.
+[[gnu::constructor]] void findOpenMP() {
+  const SavedErrno Errno;
+  Usable = OpenMP.bind(RTLD_DEFAULT);
+  if (!Usable)
+    if (void *Gomp = dlopen("libgomp.so.1", RTLD_LAZY))
+      Usable = OpenMP.bind(Gomp);
+  dlerror(); // The failures above are not the program's.
+  // A child has none of the threads that OpenMP believes it has.
+  pthread_atfork(nullptr, nullptr, [] { Usable = false; });
+}
+
+} // namespace
+
+int threadsAvailable() {
+  const SavedErrno Errno; // OpenMP may set itself up here.
+  return Usable && !OpenMP.InParallel() ? OpenMP.MaxThreads() : 1;
+}
+
+void runOnEveryThread(void (*Work)(void *), void *Context) {
+  OpenMP.Parallel(Work, Context, 0, 0);
+}
+
+int threadNumber() { return OpenMP.ThreadNumber(); }
+
+} // namespace cuke::runtime
