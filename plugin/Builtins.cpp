@@ -227,6 +227,7 @@ Lifter::Outcome Lifter::mathBuiltin(StringRef Name, const CallExpr &E) {
                                  .Cases("lrint", "llrint", "rint")
                                  .Case("scalbn", "ldexp")
                                  .Case("modf", "trunc")
+                                 .Case("frexp", "logb")
                                  .Case("sincos", "sin")
                                  .Default(Name);
   const std::optional<MathFn> Function = ir::mathFnNamed(Computed);
@@ -243,6 +244,15 @@ Lifter::Outcome Lifter::mathBuiltin(StringRef Name, const CallExpr &E) {
     store(Answer, Operands[1], T);
     store(B.math(MathFn::Cos, X), Operands[2], T);
     return nullptr;
+  }
+  if (Name == "frexp") {
+    Value *Size = B.math(MathFn::Fabs, Answer);
+    Value *IsOrdinary = B.lt(Size, Code->floating(X->type(), HUGE_VAL));
+    Value *Power = convert(
+        B.select(IsOrdinary, Answer, B.constant(X->type(), -1)), Scalar::I32);
+    store(arithmetic(BO_Add, Power, B.i64(1)), Operands[1], Context.IntTy);
+    Value *Scale = arithmetic(BO_Sub, B.constant(Scalar::I32, -1), Power);
+    return B.math(MathFn::Ldexp, {X, Scale});
   }
   if (Name == "modf") {
     store(Answer, Operands[1], T);

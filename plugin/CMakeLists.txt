@@ -23,6 +23,7 @@ add_library(cuke_lift STATIC
   Site.cpp
   SourceText.cpp
   Statements.cpp
+  Syntax.cpp
   Uses.cpp
   Variables.cpp)
 target_link_libraries(cuke_lift PUBLIC cuke_ir)

@@ -46,10 +46,13 @@ Value *Lifter::call(const CallExpr &E, Value *Into) {
 
   Arguments List(E.getArgs(), E.getNumArgs());
   if (!Callee) {
-    if (!isa<CXXMemberCallExpr>(E))
-      Callee = Origins[evaluate(E.getCallee())].Function;
+    const Origin Pointer =
+        isa<CXXMemberCallExpr>(E) ? Origin() : Origins[evaluate(E.getCallee())];
+    Callee = Pointer.Function;
     if (!Callee)
-      decline(Cause::IndirectCall, "this expression");
+      decline(Cause::IndirectCall, Pointer.Name.empty()
+                                       ? "this expression"
+                                       : "'" + Pointer.Name + "'");
   } else if (isa<CXXOperatorCallExpr>(E) && Callee->isStatic() &&
              isa<CXXMethodDecl>(Callee)) {
     evaluate(List.front());

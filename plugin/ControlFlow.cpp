@@ -15,7 +15,12 @@ Lifter::Target Lifter::openTarget() {
 }
 
 void Lifter::jump(Target &To) {
-  runCleanups(ArrayRef(Cleanups).drop_front(To.FirstCleanup));
+  llvm::SmallVector<Cleanup> Due(llvm::drop_begin(Cleanups, To.FirstCleanup));
+  if (&To == &frame().Return) // A variable built in the result lives on.
+    llvm::erase_if(Due, [&](const Cleanup &Object) {
+      return Object.Address == frame().ResultAddress;
+    });
+  runCleanups(Due);
   if (!To.Flag) {
     ir::Builder Front = atFront(*To.Home);
     To.Flag = Front.allocate(1, "jumped");

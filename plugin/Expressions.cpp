@@ -191,6 +191,9 @@ Value *Lifter::dispatch(const Expr &E, Value *Into) {
     return Into;
   case Stmt::CXXNewExprClass:
     return placementNew(cast<CXXNewExpr>(E));
+  case Stmt::SourceLocExprClass: // In a default argument, it depends on the
+                                 // call.
+    decline(Cause::Unsupported, "asking for the source location");
   case Stmt::CXXDeleteExprClass:
     decline(Cause::Allocation, "'delete'");
   case Stmt::CXXThrowExprClass:

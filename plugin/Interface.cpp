@@ -108,9 +108,10 @@ bool Lifter::isPrivate(const VarDecl &Variable) {
              if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Member))
                return llvm::any_of(Template->specializations(), Keeps);
              if (const auto *Field = dyn_cast<FieldDecl>(Member))
-               return Field->hasInClassInitializer() &&
-                      !Field->getType()->isArithmeticType() &&
-                      Class->isAggregate();
+               return Class->isAggregate() &&
+                      anyWithin(
+                          Field->getInClassInitializer(),
+                          [](const Stmt &S) { return isa<CXXThisExpr>(S); });
              const auto *Function = dyn_cast<FunctionDecl>(Member);
              return Function && Keeps(Function);
            });
@@ -129,8 +130,7 @@ void Lifter::passCapture(const StandIn &Outer, const PointsTo &Pointers) {
   const bool Unchanging = IsOwnLocal && T->isScalarType() &&
                           T.isConstQualified() &&
                           !Pointers.isCompared(Outer.Address);
-  if ((Private || Unchanging) && !T->isArrayType() &&
-      T.isTriviallyCopyableType(Context))
+  if ((Private || Unchanging) && !T->isArrayType() && !T.isDestructedType())
     if (const std::optional<Parts> Scalars =
             scalarsOf(Context, T, MaxScalarsByValue))
       return passByValue(Outer, *Scalars, Pointers.isWritten(Outer.Address));
@@ -147,9 +147,11 @@ void Lifter::passByValue(const StandIn &Outer, const Parts &Scalars,
   if (Scalars.empty())
     return;
   const unsigned Capture = captureIndex(Variable);
-  const bool IsOutput = Written &&
-                        !(T.isConstQualified() && T->isScalarType()) &&
-                        KernelUses.isLiveAfter(Variable, RunSpan);
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  const bool MayChange =
+      !T.isConstQualified() || (Class && Class->hasMutableFields());
+  const bool IsOutput =
+      Written && MayChange && KernelUses.isLiveAfter(Variable, RunSpan);
   ir::PointerFacts Facts;
   Facts.NoAlias = isa<ParmVarDecl>(Variable) && T.isRestrictQualified() &&
                   !IsOutput &&

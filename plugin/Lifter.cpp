@@ -34,10 +34,12 @@ std::string quoted(const NamedDecl &D) {
   if (const auto *Method = dyn_cast<CXXMethodDecl>(&D)) {
     if (Method->getParent()->isLambda())
       return "the lambda";
-    if (isa<CXXConstructorDecl, CXXDestructorDecl>(Method))
+    if (isa<CXXConstructorDecl, CXXDestructorDecl>(Method) ||
+        Method->getOverloadedOperator() == OO_Call)
       return quoted(*Method->getParent());
   }
-  return "'" + D.getNameAsString() + "'";
+  const bool IsStandardClass = isa<RecordDecl>(D) && D.isInStdNamespace();
+  return (IsStandardClass ? "'std::" : "'") + D.getNameAsString() + "'";
 }
 
 Lifter::At::At(Lifter &L, const Stmt *Node)
@@ -79,7 +81,7 @@ LiftedRun Lifter::lift() {
   Frames.emplace_back().Function = &Kernel;
   frame().Return = openTarget();
   const At Start(*this, Run.front());
-  scope([&] { sequence(Run); });
+  scope([&] { sequenceWithLabels(Run); });
   if (frame().Return.Flag)
     Result.Returns = Reachable ? Region::Sometimes : Region::Always;
   B = B.within(Code->body());

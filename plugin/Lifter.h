@@ -7,6 +7,7 @@
 #include "ir/Builder.h"
 #include "plugin/Layout.h"
 #include "plugin/Run.h"
+#include "plugin/Syntax.h"
 #include <deque>
 #include <unordered_map>
 
@@ -156,7 +157,7 @@ private:
   // Statements.cpp
   void statement(const Stmt *S);
   void sequence(llvm::ArrayRef<const Stmt *> List);
-  void sequenceWithLabels(const clang::CompoundStmt &Block);
+  void sequenceWithLabels(llvm::ArrayRef<const Stmt *> List);
   void declare(const clang::VarDecl &Variable);
   Value *condition(const Expr *E);
   void ifStatement(const clang::IfStmt &If);

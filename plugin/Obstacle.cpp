@@ -22,7 +22,7 @@ const CauseInfo &infoOf(Cause Why) {
 
 Obstacle::Obstacle(Cause Why, llvm::StringRef Subject,
                    clang::SourceRange Construct)
-    : Weight(infoOf(Why).Weight) {
+    : Why(Why), Weight(infoOf(Why).Weight) {
   Report.Construct = Construct;
   Report.Reason = (Subject + " " + infoOf(Why).Predicate).str();
   Report.Remedy = infoOf(Why).Remedy;

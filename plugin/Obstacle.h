@@ -24,6 +24,7 @@ enum class Gravity : uint8_t {
 struct Obstacle {
   Obstacle(Cause Why, llvm::StringRef Subject, clang::SourceRange Construct);
 
+  Cause Why;
   Gravity Weight;
   /// Whether it was met in a loop, which may be that of a called function.
   bool InLoop = false;

@@ -3,17 +3,12 @@
 #include "plugin/Attributes.h"
 #include "plugin/Site.h"
 #include "plugin/SourceText.h"
+#include "plugin/Syntax.h"
 
 using namespace clang;
 
 namespace cuke::plugin {
 namespace {
-
-bool anyWithin(const Stmt *S, llvm::function_ref<bool(const Stmt &)> Holds) {
-  return S && (Holds(*S) || llvm::any_of(S->children(), [&](const Stmt *Child) {
-                 return anyWithin(Child, Holds);
-               }));
-}
 
 bool callsKernel(const Stmt &S) {
   const auto *Call = dyn_cast<CallExpr>(&S);
@@ -64,6 +59,7 @@ private:
   void visitSequence(const Site &Block);
   size_t lastUse(ArrayRef<Site> List, size_t Index) const;
   bool canWrap(ArrayRef<Site> Run) const;
+  bool tryRegion(ArrayRef<Site> Run);
   void addRegion(ArrayRef<Site> Run, std::vector<LiftedRun> Variants);
   void visitLeftOver(const Site &Statement, Attempt Alone);
   void visitUnlifted(const Site &Statement, const Obstacle &Failure);
@@ -143,7 +139,8 @@ size_t RegionChooser::lastUse(ArrayRef<Site> List, size_t Index) const {
 bool RegionChooser::canWrap(ArrayRef<Site> Run) const {
   const SourceLocation Begin = Text.before(*Run.front().Written);
   const SourceLocation End = Text.after(*Run.back().Written);
-  return Begin.isValid() && End.isValid() && Text.inSameBranch(Begin, End);
+  return !isa<LabelStmt>(Run.back().Written) && Begin.isValid() &&
+         End.isValid() && Text.inSameBranch(Begin, End);
 }
 
 void RegionChooser::visitSequence(const Site &Block) {
@@ -157,25 +154,38 @@ void RegionChooser::visitSequence(const Site &Block) {
     LastUse.push_back(lastUse(List, Index));
   }
 
-  for (size_t First = 0; First < List.size();) {
-    // The longest run from here that declares nothing needed after it.
+  // The longest run from First that declares nothing needed after it. A goto
+  // and its label can be lifted together, though neither can alone.
+  auto LongestRun = [&](size_t First, bool WithGotos) {
     ArrayRef<Site> Longest;
     size_t Needed = First;
     bool HasLoop = false;
-    for (size_t Last = First; Last < List.size() && !Alone[Last].Failure;
-         ++Last) {
+    for (size_t Last = First; Last < List.size(); ++Last) {
+      const std::optional<Obstacle> &Failure = Alone[Last].Failure;
+      if (Failure && !(WithGotos && Failure->Why == Cause::Goto &&
+                       !isa<SwitchCase>(List[Last].Written)))
+        break;
       Needed = std::max(Needed, LastUse[Last]);
-      HasLoop |= Alone[Last].hasLoop();
+      HasLoop |= Failure ? Failure->InLoop : Alone[Last].hasLoop();
       const auto Run = ArrayRef(List).slice(First, Last - First + 1);
       if (HasLoop && Needed == Last && canWrap(Run))
         Longest = Run;
     }
-    if (Longest.size() > 1)
-      if (Attempt Whole = attempt(Longest); !Whole.Failure && Whole.hasLoop()) {
-        addRegion(Longest, std::move(Whole.Lifted));
-        First += Longest.size();
-        continue;
-      }
+    return Longest;
+  };
+
+  for (size_t First = 0; First < List.size();) {
+    ArrayRef<Site> Run = LongestRun(First, /*WithGotos=*/true);
+    if (!tryRegion(Run)) {
+      const ArrayRef<Site> Shorter = LongestRun(First, /*WithGotos=*/false);
+      Run = Shorter.size() < Run.size() && tryRegion(Shorter)
+                ? Shorter
+                : ArrayRef<Site>();
+    }
+    if (!Run.empty()) {
+      First += Run.size();
+      continue;
+    }
     const Site &Statement = List[First];
     if (!Alone[First].Failure && Alone[First].hasLoop() &&
         LastUse[First] == First && canWrap(Statement))
@@ -184,6 +194,17 @@ void RegionChooser::visitSequence(const Site &Block) {
       visitLeftOver(Statement, std::move(Alone[First]));
     ++First;
   }
+}
+
+/// Makes a region of several statements, if they can be lifted together.
+bool RegionChooser::tryRegion(ArrayRef<Site> Run) {
+  if (Run.size() < 2)
+    return false;
+  Attempt Whole = attempt(Run);
+  if (Whole.Failure || !Whole.hasLoop())
+    return false;
+  addRegion(Run, std::move(Whole.Lifted));
+  return true;
 }
 
 void RegionChooser::addRegion(ArrayRef<Site> Run,

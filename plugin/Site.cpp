@@ -1,11 +1,11 @@
 #include "plugin/Site.h"
 
+#include "plugin/Syntax.h"
+
 using namespace clang;
 
 namespace cuke::plugin {
 namespace {
-
-using Statements = llvm::SmallVector<const Stmt *>;
 
 /// Pairs the parts of the written statement with those of each instance.
 std::vector<Site> split(const Site &Whole,
@@ -24,29 +24,10 @@ std::vector<Site> split(const Site &Whole,
   return Parts;
 }
 
-const Stmt *lastChild(const Stmt &S) {
-  const Stmt *Last = nullptr;
-  for (const Stmt *Child : S.children())
-    Last = Child;
-  return Last;
-}
-
 } // namespace
 
 std::vector<Site> Site::asSequence() const {
-  return split(*this, [](const Stmt &S) {
-    Statements List;
-    auto Add = [&](const Stmt *Next) {
-      for (; isa<SwitchCase, LabelStmt>(Next); Next = lastChild(*Next))
-        List.push_back(Next);
-      List.push_back(Next);
-    };
-    if (isa<CompoundStmt>(S))
-      llvm::for_each(S.children(), Add);
-    else
-      Add(&S);
-    return List;
-  });
+  return split(*this, withLabelsApart);
 }
 
 std::vector<Site> Site::substatements(const ASTContext &Context) const {

@@ -1,5 +1,7 @@
 #include "plugin/SourceText.h"
 
+#include "plugin/Syntax.h"
+
 using namespace clang;
 
 namespace cuke::plugin {
@@ -12,8 +14,7 @@ const Stmt &trailingStatement(const Stmt &S) {
     Last = If->getElse() ? If->getElse() : If->getThen();
   else if (isa<ForStmt, WhileStmt, CXXForRangeStmt, SwitchStmt, SwitchCase,
                LabelStmt, AttributedStmt>(S))
-    for (const Stmt *Child : S.children())
-      Last = Child;
+    Last = lastChild(S);
   return Last ? trailingStatement(*Last) : S;
 }
 

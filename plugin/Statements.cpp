@@ -6,34 +6,21 @@ namespace cuke::plugin {
 namespace {
 
 constexpr unsigned MaxReturnedScalars = 16;
+/// Generated code may run on threads with small stacks.
+constexpr uint64_t MaxLocalBytes = 256 * 1024;
 
-/// A block's statements, with each label apart from the statement it labels.
-llvm::SmallVector<const Stmt *> withLabelsApart(const Stmt &Body) {
-  llvm::SmallVector<const Stmt *> List;
-  auto Add = [&](const Stmt *S) {
-    for (; isa<SwitchCase, LabelStmt>(S);
-         S = isa<LabelStmt>(S) ? cast<LabelStmt>(S)->getSubStmt()
-                               : cast<SwitchCase>(S)->getSubStmt())
-      List.push_back(S);
-    List.push_back(S);
-  };
-  if (isa<CompoundStmt>(Body))
-    llvm::for_each(Body.children(), Add);
-  else
-    Add(&Body);
-  return List;
-}
-
-unsigned countJumpsTo(const LabelDecl *Label, const Stmt *S) {
-  if (!S)
-    return 0;
-  if (const auto *Goto = dyn_cast<GotoStmt>(S))
-    return Goto->getLabel() == Label;
-  if (const auto *Address = dyn_cast<AddrLabelExpr>(S))
-    return Address->getLabel() == Label;
+unsigned countJumpsTo(const LabelDecl *Label, ArrayRef<const Stmt *> List) {
   unsigned Count = 0;
-  for (const Stmt *Child : S->children())
-    Count += countJumpsTo(Label, Child);
+  auto Tally = [&](const Stmt &S) {
+    if (const auto *Goto = dyn_cast<GotoStmt>(&S))
+      Count += Goto->getLabel() == Label;
+    if (const auto *Address = dyn_cast<AddrLabelExpr>(&S))
+      Count += Address->getLabel() == Label;
+    return false;
+  };
+  for (const Stmt *S : List)
+    if (!isa<LabelStmt>(S)) // What it labels is in the list too.
+      anyWithin(S, Tally);
   return Count;
 }
 
@@ -63,7 +50,7 @@ void Lifter::statement(const Stmt *S) {
   case Stmt::NullStmtClass:
     return;
   case Stmt::CompoundStmtClass:
-    return scope([&] { sequenceWithLabels(*cast<CompoundStmt>(S)); });
+    return scope([&] { sequenceWithLabels(withLabelsApart(*S)); });
   case Stmt::AttributedStmtClass:
     return statement(cast<AttributedStmt>(S)->getSubStmt());
   case Stmt::CXXTryStmtClass: // Nothing that can be lifted throws.
@@ -136,12 +123,11 @@ void Lifter::sequence(ArrayRef<const Stmt *> List) {
 }
 
 /// A `goto` to a later statement of an enclosing block is much like a `break`.
-void Lifter::sequenceWithLabels(const CompoundStmt &Block) {
-  const auto List = withLabelsApart(Block);
+void Lifter::sequenceWithLabels(ArrayRef<const Stmt *> List) {
   std::deque<Target> Targets;
   for (const Stmt *S : List)
     if (const auto *Label = dyn_cast<LabelStmt>(S)) {
-      if (countJumpsTo(Label->getDecl(), &Block) !=
+      if (countJumpsTo(Label->getDecl(), List) !=
           countJumpsTo(Label->getDecl(), frame().Function->getBody())) {
         const At Here(*this, Label);
         decline(Cause::Goto, "the code that leads to this label");
@@ -197,12 +183,7 @@ void Lifter::declare(const VarDecl &Variable) {
     frame().Variables[&Variable] = Address;
   } else {
     const bool InResult = Frames.size() > 1 && isBuiltInResult(&Variable);
-    if (InResult && T.isDestructedType()) {
-      // If it is not returned after all, it must be destroyed.
-      destroy(temporary(T), T);
-      decline(Cause::Unsupported, "returning a variable with a destructor");
-    }
-    if (sizeOf(T) > 256 * 1024)
+    if (sizeOf(T) > MaxLocalBytes)
       decline(Cause::LargeLocal, quoted(Variable));
     Address = InResult ? frame().ResultAddress : allocate(B, T, Name);
     frame().Variables[&Variable] = Address;

@@ -1,6 +1,7 @@
 #include "plugin/Uses.h"
 
 #include "plugin/Layout.h"
+#include "plugin/Syntax.h"
 
 using namespace clang;
 
@@ -30,17 +31,6 @@ bool isKnownNotToKeep(const FunctionDecl &Callee) {
 }
 
 } // namespace
-
-bool isLoop(const Stmt &S) {
-  if (const auto *Do = dyn_cast<DoStmt>(&S)) {
-    const Expr *Condition = Do->getCond()->IgnoreParenImpCasts();
-    if (const auto *Number = dyn_cast<IntegerLiteral>(Condition))
-      return !Number->getValue().isZero();
-    const auto *Truth = dyn_cast<CXXBoolLiteralExpr>(Condition);
-    return !Truth || Truth->getValue();
-  }
-  return isa<ForStmt, WhileStmt, CXXForRangeStmt>(S);
-}
 
 Uses::Uses(const FunctionDecl &Function, UseCache &Others) : Others(Others) {
   for (const ParmVarDecl *Parameter : Function.parameters())

@@ -85,8 +85,6 @@ private:
   std::map<const clang::FunctionDecl *, std::optional<Uses>> Functions;
 };
 
-bool isLoop(const clang::Stmt &S);
-
 } // namespace cuke::plugin
 
 #endif
