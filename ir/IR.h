@@ -131,6 +131,7 @@ struct Attributes {
   bool Exact = false;
   bool MayAlias = false;
   bool OfNumbers = false;
+  bool Independent = false;
   MathFn Callee = MathFn::Sqrt;
   uint64_t Size = 0;
   std::string Text;

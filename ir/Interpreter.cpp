@@ -61,7 +61,7 @@ private:
   void runIndependent(const Op &O, const Block &Body);
   Tuple runReduce(const Op &O);
   Tuple runWhile(const Op &O);
-  void runParallel(const Op &O);
+  Tuple runTry(const Op &O);
 
   Memory *memoryFor(const Op &O, uint64_t Address, uint64_t Size, bool Writes);
   void runAccess(const Op &O);
@@ -212,13 +212,16 @@ Tuple Interpreter::runWhile(const Op &O) {
   return {};
 }
 
-void Interpreter::runParallel(const Op &O) {
-  runIndependent(O, O.block(std::min(Options.ParallelBody, O.numBlocks() - 1)));
-  setResult(O, Datum::integer(Scalar::Bool, running()));
-  if (End == Outcome::Abandoned) {
-    End = Outcome::Finished;
-    StoppedAt = nullptr;
-  }
+Tuple Interpreter::runTry(const Op &O) {
+  Tuple Results = runBlock(O.block(), {});
+  if (End != Outcome::Abandoned)
+    return Results;
+  End = Outcome::Finished;
+  StoppedAt = nullptr;
+  Results.clear();
+  for (const Value *Result : O.results())
+    Results.emplace_back(Result->type().Lanes, Datum{});
+  return Results;
 }
 
 /// Stops the run, and gives null, if no memory admits the bytes.
@@ -327,6 +330,8 @@ void Interpreter::runOp(const Op &O) {
   case OpKind::While:
     return setResults(O, runWhile(O));
   case OpKind::For:
+    if (O.Attrs.Independent && O.numResults() == 0)
+      return runIndependent(O, O.block());
     return setResults(O, runInOrder(O, 0, scalar<int64_t>(O, 0),
                                     valuesOf(O.operands().drop_front())));
   case OpKind::Fail:
@@ -342,7 +347,10 @@ void Interpreter::runOp(const Op &O) {
   case OpKind::Reduce:
     return setResults(O, runReduce(O));
   case OpKind::Parallel:
-    return runParallel(O);
+    return runIndependent(
+        O, O.block(std::min(Options.ParallelBody, O.numBlocks() - 1)));
+  case OpKind::Try:
+    return setResults(O, runTry(O));
   case OpKind::Save:
     return runSave(O);
   case OpKind::Restore:

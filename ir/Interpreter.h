@@ -8,8 +8,8 @@
 namespace cuke::ir {
 
 struct RunOptions {
-  /// Runs `generate` and `parallel` backwards, and `reduce` in several runs
-  /// that its combiners merge.
+  /// Runs independent loops that carry nothing backwards, and `reduce` in
+  /// several runs that its combiners merge.
   bool Reorder = true;
   /// The body that each `parallel` runs, or its last if it has too few.
   unsigned ParallelBody = 0;

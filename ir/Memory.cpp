@@ -4,7 +4,7 @@ namespace cuke::ir {
 
 Datum HostMemory::add(void *Start, uint64_t Size) {
   Ranges.push_back({static_cast<char *>(Start), Size});
-  return Datum::of(Start);
+  return Datum::of(reinterpret_cast<uintptr_t>(Start));
 }
 
 void HostMemory::remove(const void *Start) {

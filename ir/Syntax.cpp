@@ -64,7 +64,6 @@ std::optional<Types> impliedResults(const Op &O) {
     return Types{Scalar::I64};
   case OpKind::AddOverflows:
   case OpKind::MulOverflows:
-  case OpKind::Parallel:
   case OpKind::Any:
     return Types{Scalar::Bool};
   case OpKind::Offset:
@@ -78,11 +77,13 @@ std::optional<Types> impliedResults(const Op &O) {
   case OpKind::Fail:
   case OpKind::Assume:
   case OpKind::Abandon:
+  case OpKind::Parallel:
   case OpKind::Restore:
   case OpKind::Prefetch:
   case OpKind::Scatter:
     return Types{};
   case OpKind::If:
+  case OpKind::Try:
     return yielded(O, 0);
   case OpKind::While:
     return yielded(O, 1);

@@ -18,7 +18,9 @@ template <typename Record> struct Flag {
 inline constexpr Flag<Attributes> OpFlags[] = {
     {"exact", &Attributes::Exact},
     {"may_alias", &Attributes::MayAlias},
+    {"independent", &Attributes::Independent},
     {"of_numbers", &Attributes::OfNumbers},
+    {"independent", &Attributes::Independent},
 };
 
 inline constexpr Flag<PointerFacts> PointerFlags[] = {

@@ -132,6 +132,7 @@ Signature signatureOf(const Op &O) {
   case OpKind::Alloca:
   case OpKind::Fail:
   case OpKind::Abandon:
+  case OpKind::Try:
     return {In.empty(), "no operands"};
   case OpKind::Load:
     return {accesses(Out, In, false), "a ptr and perhaps a mask"};
@@ -181,7 +182,7 @@ size_t blocksWanted(const Op &O) {
     return std::max<size_t>(O.Attrs.Integers.size(), 1);
   if (O.is(OpKind::If) || O.is(OpKind::While))
     return 2;
-  return O.isCounted() ? 1 : 0;
+  return O.isCounted() || O.is(OpKind::Try) ? 1 : 0;
 }
 
 Types yieldWanted(const Op &O, unsigned BlockIndex) {

@@ -139,13 +139,16 @@ TEST_F(Interpreter, ReadsTablesAndAllocas) {
 
 TEST_F(Interpreter, AnAbandonedChunkCanBeUndone) {
   const std::string Body = R"(%saved = save %x, 16:i64
-                              %ok = parallel 2:i64 [16, 32] (%i) {
-                                store 7:i32, %x
-                                yield
-                              } (%i) {
-                                store 8:i32, %x
-                                abandon
-                                yield
+                              %ok = try {
+                                parallel 2:i64 [16, 32] (%i) {
+                                  store 7:i32, %x
+                                  yield
+                                } (%i) {
+                                  store 8:i32, %x
+                                  abandon
+                                  yield
+                                }
+                                yield true
                               }
                               %undo = not %ok
                               restore %saved, %undo
@@ -176,8 +179,11 @@ TEST_F(Interpreter, StopsAtTheEdgeOfMemory) {
        {"%p = offset %x, 13:i64 load %p : i32",
         "%p = offset %x, -1:i64 store 0:u8, %p", "load 0:ptr : i32",
         "save %x, 17:i64", "%p = table \"a\" store 0:u8, %p",
-        "%p = if true { %room = alloca size 4\n yield %room } { yield %x } "
-        "load %p : i32"})
+        R"(%p = if true {
+             %room = alloca size 4
+             yield %room
+           } { yield %x }
+           load %p : i32)"})
     EXPECT_EQ(outcomeOf(Ops), Outcome::OutOfBounds) << Ops;
 }
 

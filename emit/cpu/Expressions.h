@@ -1,0 +1,63 @@
+#ifndef CUKE_EMIT_CPU_EXPRESSIONS_H
+#define CUKE_EMIT_CPU_EXPRESSIONS_H
+
+#include "ir/IR.h"
+#include "llvm/ADT/DenseMap.h"
+#include <set>
+
+namespace cuke::emit {
+
+/// Spells types, values and pure operations in C++, for one vector width.
+class Expressions {
+public:
+  /// The prototypes that the expressions need are added to \p Declarations.
+  Expressions(unsigned Width, std::set<std::string> &Declarations)
+      : Width(Width), Declarations(Declarations) {}
+
+  /// A vector of bool is a mask: integers that fill a register, each 0 or -1.
+  std::string typeName(ir::Type Ty) const;
+
+  /// A new variable's name for \p V.
+  std::string declare(const ir::Value *V);
+  /// Calls \p V what \p Other is called.
+  void alias(const ir::Value *V, const ir::Value *Other) {
+    const std::string Name = Names.lookup(Other);
+    Names[V] = Name;
+  }
+  /// Calls the values of \p Outer what it calls them.
+  void inherit(const Expressions &Outer) { Names = Outer.Names; }
+  /// The name of \p V, its constant, or its operation if that goes in line.
+  std::string operator()(const ir::Value *V);
+  /// The same, safe to put beside any operator.
+  std::string term(const ir::Value *V);
+  /// What the operation \p O, which has no blocks, computes or does.
+  std::string spell(const ir::Op &O);
+
+  /// Whether \p O is written where its result is used. That also lets the
+  /// compiler contract a multiplication with the addition that uses it.
+  static bool goesInLine(const ir::Op &O);
+
+private:
+  std::string constant(const ir::Value &V) const;
+  std::string list(llvm::ArrayRef<ir::Value *> Operands);
+  std::string arithmetic(const ir::Op &O, llvm::StringRef Symbol);
+  std::string comparison(const ir::Op &O, llvm::StringRef Symbol);
+  std::string selection(const ir::Op &O);
+  std::string conversion(const ir::Op &O);
+  std::string math(const ir::Op &O);
+  std::string access(const ir::Op &O);
+  std::string laneFor(const ir::Value *Scalar, ir::Type Vector);
+  std::string converted(const std::string &Text, ir::Type From, ir::Type To);
+  ir::Type representation(ir::Type Ty) const;
+
+  unsigned Width;
+  std::set<std::string> &Declarations;
+  llvm::DenseMap<const ir::Value *, std::string> Names;
+};
+
+/// \p Text as a string literal.
+std::string stringLiteral(llvm::StringRef Text);
+
+} // namespace cuke::emit
+
+#endif

@@ -1,0 +1,103 @@
+// What all generated code starts from.
+#if defined(__x86_64__) && !defined(CUKE_PORTABLE_WIDTH)
+#define CUKE_X86 1
+#define CUKE_TARGET_32 __attribute__((target("avx2,fma")))
+#define CUKE_TARGET_64                                                         \
+  __attribute__((target("avx2,fma,avx512f,avx512dq,avx512bw,avx512vl")))
+#define CUKE_VECTOR_CALL(vector, scalar, ...) vector(__VA_ARGS__)
+#else
+#define CUKE_X86 0
+#define CUKE_TARGET_32
+#define CUKE_TARGET_64
+#define CUKE_VECTOR_CALL(vector, scalar, ...)                                  \
+  each_lane([](auto... x) { return scalar(x...); }, __VA_ARGS__)
+#endif
+#define CUKE_TARGET_16
+
+// Generated code knows memory by its bytes, not by the user's types, so the
+// compiler must not look into it from outside.
+#ifdef __clang__
+#define CUKE_OPAQUE __attribute__((noinline))
+#define CUKE_STRICT_FUNCTION
+#define CUKE_STRICT_BODY _Pragma("clang fp contract(off)")
+#define CUKE_AS_WRITTEN _Pragma("clang loop vectorize(disable) unroll(disable)")
+#else
+#define CUKE_OPAQUE __attribute__((noipa))
+#define CUKE_STRICT_FUNCTION __attribute__((optimize("fp-contract=off")))
+#define CUKE_STRICT_BODY
+#define CUKE_AS_WRITTEN
+#endif
+#define CUKE_INLINE __attribute__((always_inline)) inline
+#define CUKE_LIBRARY __attribute__((const, visibility("default")))
+
+namespace __cuke {
+
+using i8 = signed char;
+using u8 = unsigned char;
+using i16 = short;
+using u16 = unsigned short;
+using i32 = int;
+using u32 = unsigned;
+using i64 = long long;
+using u64 = unsigned long long;
+using f32 = float;
+using f64 = double;
+using flong = long double;
+using ptr = char *;
+
+template <class T, int Lanes> struct vector_of {
+  typedef T type __attribute__((vector_size(sizeof(T) * Lanes)));
+};
+template <class T, int Lanes> using vec = typename vector_of<T, Lanes>::type;
+
+template <class T> T copy_of(T);
+template <class V> using element = decltype(copy_of(V{}[0]));
+template <class V> constexpr int lanes = sizeof(V) / sizeof(element<V>);
+
+template <class T> struct access_to {
+  typedef T typed __attribute__((aligned(1)));
+  typedef T untyped __attribute__((aligned(1), may_alias));
+};
+
+template <class T> struct complex_of;
+template <> struct complex_of<f32> { using type = _Complex float; };
+template <> struct complex_of<f64> { using type = _Complex double; };
+template <> struct complex_of<flong> { using type = _Complex long double; };
+
+template <class T> CUKE_INLINE auto complex(T re, T im) {
+  typename complex_of<T>::type z = 0;
+  __real__ z = re;
+  __imag__ z = im;
+  return z;
+}
+
+template <class T> CUKE_INLINE i64 extent(T low, T high, i64 step) {
+  return low < high ? i64((u64(high) - u64(low) - 1) / (step > 1 ? step : 1) + 1)
+                    : 0;
+}
+
+CUKE_INLINE bool add_overflows(i64 a, i64 b) {
+  return __builtin_add_overflow(a, b, &a);
+}
+
+CUKE_INLINE bool mul_overflows(i64 a, i64 b) {
+  return __builtin_mul_overflow(a, b, &a);
+}
+
+using chunk_function = bool (*)(const void *context, i64 chunk);
+
+CUKE_INLINE bool launch(i64 chunks, const void *context, chunk_function body) {
+  return chunks == 1 ? body(context, 0)
+                     : cuke_rt_parallel(body, context, chunks);
+}
+
+CUKE_INLINE chunk_function by_width(unsigned width, chunk_function for_16,
+                                    chunk_function for_32,
+                                    chunk_function for_64) {
+#ifdef CUKE_PORTABLE_WIDTH
+  width = CUKE_PORTABLE_WIDTH;
+#endif
+  return width == 32 ? for_32 : width == 64 ? for_64 : for_16;
+}
+
+} // namespace __cuke

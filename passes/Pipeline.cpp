@@ -1,0 +1,63 @@
+#include "passes/Pipeline.h"
+
+#include "ir/Differential.h"
+#include "ir/Parser.h"
+#include "ir/Printer.h"
+#include "ir/Verifier.h"
+#include "passes/cpu/Parallelize.h"
+#include "passes/cpu/Vectorize.h"
+#include "passes/raise/RaiseLoops.h"
+#include "passes/simplify/Simplify.h"
+
+namespace cuke::passes {
+
+static constexpr PassInfo Simplify = {
+    "simplify", [](Function &F, Report &) { simplify(F); }};
+
+static constexpr PassInfo CpuPipeline[] = {
+    Simplify,
+    {"raise-loops", raiseLoops},
+    {"parallelize", parallelize},
+    {"vectorize", vectorize}, // After parallelize, which gives it the widths.
+    Simplify,
+};
+
+llvm::ArrayRef<PassInfo> cpuPipeline() { return CpuPipeline; }
+
+llvm::Expected<PassInfo> passNamed(llvm::StringRef Name) {
+  std::string Known;
+  for (const PassInfo &Pass : CpuPipeline) {
+    if (Pass.Name == Name)
+      return Pass;
+    if (!llvm::StringRef(Known).contains(Pass.Name))
+      Known += (Known.empty() ? "" : ", ") + Pass.Name.str();
+  }
+  return llvm::createStringError("there is no pass '" + Name +
+                                 "'; the passes are " + Known);
+}
+
+static llvm::Error runPass(Function &F, const PassInfo &Pass, Report &Log,
+                           const PipelineOptions &Options) {
+  std::string Before;
+  if (llvm::raw_string_ostream OS(Before); Options.Check)
+    print(F, OS);
+  Pass.Run(F, Log);
+  if (Options.Dump) {
+    *Options.Dump << "// After " << Pass.Name << "\n";
+    print(F, *Options.Dump, /*Locations=*/false);
+  }
+  if (llvm::Error Malformed = verify(F); Malformed || !Options.Check)
+    return Malformed;
+  return compareRuns(*llvm::cantFail(parse(Before, F.Name)).front(), F);
+}
+
+llvm::Error runPasses(Function &F, llvm::ArrayRef<PassInfo> Passes, Report &Log,
+                      const PipelineOptions &Options) {
+  for (const PassInfo &Pass : Passes)
+    if (llvm::Error Fault = runPass(F, Pass, Log, Options))
+      return llvm::createStringError("after " + Pass.Name + " on @" + F.Name +
+                                     ": " + toString(std::move(Fault)));
+  return llvm::Error::success();
+}
+
+} // namespace cuke::passes

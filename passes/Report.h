@@ -1,0 +1,48 @@
+#ifndef CUKE_PASSES_REPORT_H
+#define CUKE_PASSES_REPORT_H
+
+#include "ir/IR.h"
+#include "ir/Remark.h"
+
+namespace cuke::passes {
+
+/// Why something was not done, in the user's terms.
+struct Obstacle {
+  std::string Reason, Remedy;
+};
+
+/// Gathers what the passes have to say about each of the user's loops. A loop is
+/// known by its location, which its copies share.
+class Report {
+public:
+  /// Notes the loops of \p F, so that none goes unmentioned.
+  explicit Report(ir::Function &F);
+
+  void sequential(const ir::Op &Loop, const Obstacle &Why);
+  /// \p As is what the loop was recognised as: "a map", "a sum".
+  void raised(const ir::Op &Loop, llvm::StringRef As);
+  void guarded(const ir::Op &Loop, llvm::StringRef Checks);
+  void threaded(const ir::Op &Loop);
+  void vectorized(const ir::Op &Loop);
+  void notVectorized(const ir::Op &Loop, const Obstacle &Why);
+
+  /// In source order.
+  std::vector<ir::Remark> remarks() const;
+
+private:
+  struct Entry {
+    std::string RaisedAs, Checks;
+    std::optional<Obstacle> Sequential, Scalar;
+    bool Threaded = false, Vectorized = false;
+  };
+
+  const ir::Function &F;
+  std::map<ir::Location, Entry> Loops;
+};
+
+/// `'name'`, or \p Otherwise if there is no name.
+std::string quoted(llvm::StringRef Name, llvm::StringRef Otherwise);
+
+} // namespace cuke::passes
+
+#endif

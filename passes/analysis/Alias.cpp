@@ -1,0 +1,119 @@
+#include "passes/analysis/Alias.h"
+
+namespace cuke::passes {
+namespace {
+
+bool derivesPointer(const Op *O) {
+  return O && (O->is(OpKind::Offset) || O->is(OpKind::Buffer));
+}
+
+int64_t sizeOf(const Op &Access) {
+  const Type Ty = accessedType(Access);
+  return int64_t{Ty.bytes()} * Ty.Lanes;
+}
+
+bool aliasesAnyType(const Op &Access) {
+  const Type Ty = accessedType(Access);
+  return Access.Attrs.MayAlias || (Ty.isInteger() && Ty.bytes() == 1);
+}
+
+bool typesMayAlias(const Op &A, const Op &B) {
+  const auto ClassOf = [](const Op &Access) {
+    const Type Ty = accessedType(Access).scalar();
+    return Ty.isInteger() ? Ty.asUnsigned() : Ty;
+  };
+  return aliasesAnyType(A) || aliasesAnyType(B) || ClassOf(A) == ClassOf(B);
+}
+
+/// Whether a pointer with another base may have been derived from \p Pointer.
+bool escapes(const Value *Pointer) {
+  return llvm::any_of(Pointer->users(), [&](const Op *User) {
+    if (derivesPointer(User))
+      return User->operand(0) == Pointer && escapes(User->result());
+    if (User->is(OpKind::Store))
+      return User->operand(0) == Pointer;
+    return User->is(OpKind::Select) || User->is(OpKind::Yield) ||
+           User->isLoop();
+  });
+}
+
+/// Whether no access through \p Other, a different base, reaches \p Base.
+bool isPrivateFrom(const Function &F, const Value *Base, const Value *Other) {
+  if (!definedBy(Base, OpKind::Alloca) && !F.factsOf(Base).NoAlias)
+    return false;
+  if (Other->argumentOf() == &F.body() || definedBy(Other, OpKind::Alloca))
+    return true;
+  return !definedBy(Other, OpKind::Cast) && !escapes(Base);
+}
+
+/// Whether the object \p Base cannot lie in the vector that \p Other reaches.
+bool isOutsideVector(const Function &F, const Value *Base, const Op &Other) {
+  const Op *Buffer = bufferOf(addressOf(Other));
+  if (!Buffer || Buffer->operands().size() < 3)
+    return false;
+  // A vector of bytes may be storage for any object.
+  const PointerFacts Facts = F.factsOf(Base);
+  return Facts.Record && Buffer->Attrs.OfNumbers && !aliasesAnyType(Other);
+}
+
+} // namespace
+
+Value *baseOf(Value *Pointer) {
+  while (derivesPointer(Pointer->definition()))
+    Pointer = Pointer->definition()->operand(0);
+  return Pointer;
+}
+
+Op *bufferOf(Value *Pointer) {
+  while (const Op *Offset = definedBy(Pointer, OpKind::Offset))
+    Pointer = Offset->operand(0);
+  return definedBy(Pointer, OpKind::Buffer);
+}
+
+FixedOffset splitFixedOffset(Value *Pointer) {
+  uint64_t Bytes = 0;
+  while (derivesPointer(Pointer->definition())) {
+    const Op &Step = *Pointer->definition();
+    if (Step.is(OpKind::Offset)) {
+      if (!Step.operand(1)->isConstant())
+        break;
+      Bytes += Step.operand(1)->bits();
+    }
+    Pointer = Step.operand(0);
+  }
+  return {Pointer, static_cast<int64_t>(Bytes)};
+}
+
+bool isDereferenceable(const Function &F, const Op &Access) {
+  const auto [Stem, Bytes] = splitFixedOffset(addressOf(Access));
+  uint64_t Size = F.factsOf(Stem).Dereferenceable;
+  if (const Op *Alloca = definedBy(Stem, OpKind::Alloca))
+    Size = Alloca->Attrs.Size;
+  else if (const Op *Table = definedBy(Stem, OpKind::Table))
+    Size = Table->Attrs.Text.size();
+  return Bytes >= 0 && static_cast<uint64_t>(Bytes) + sizeOf(Access) <= Size;
+}
+
+bool mayShareObject(const Function &F, const Op &A, const Op &B) {
+  const Value *BaseA = baseOf(addressOf(A)), *BaseB = baseOf(addressOf(B));
+  // Storage that is reused for another type is still the same storage.
+  if (BaseA == BaseB)
+    return typesMayAlias(A, B) || definedBy(BaseA, OpKind::Alloca);
+  if (!typesMayAlias(A, B) || definedBy(BaseA, OpKind::Table) ||
+      definedBy(BaseB, OpKind::Table))
+    return false;
+  return !(F.factsOf(BaseA).Variable && F.factsOf(BaseB).Variable) &&
+         !isPrivateFrom(F, BaseA, BaseB) && !isPrivateFrom(F, BaseB, BaseA) &&
+         !isOutsideVector(F, BaseA, B) && !isOutsideVector(F, BaseB, A);
+}
+
+bool mayAlias(const Function &F, const Op &A, const Op &B) {
+  const FixedOffset AtA = splitFixedOffset(addressOf(A));
+  const FixedOffset AtB = splitFixedOffset(addressOf(B));
+  if (AtA.Stem == AtB.Stem)
+    return AtA.Bytes - AtB.Bytes < sizeOf(B) &&
+           AtB.Bytes - AtA.Bytes < sizeOf(A);
+  return mayShareObject(F, A, B);
+}
+
+} // namespace cuke::passes

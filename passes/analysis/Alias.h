@@ -1,0 +1,34 @@
+#ifndef CUKE_PASSES_ANALYSIS_ALIAS_H
+#define CUKE_PASSES_ANALYSIS_ALIAS_H
+
+#include "passes/analysis/Effects.h"
+
+namespace cuke::passes {
+
+/// The pointer that \p Pointer is derived from by any offsets.
+Value *baseOf(Value *Pointer);
+
+/// The `buffer` that \p Pointer is derived from, if any.
+Op *bufferOf(Value *Pointer);
+
+/// A pointer as another one plus a constant.
+struct FixedOffset {
+  Value *Stem = nullptr;
+  int64_t Bytes = 0;
+  friend bool operator==(const FixedOffset &, const FixedOffset &) = default;
+};
+FixedOffset splitFixedOffset(Value *Pointer);
+
+/// Whether the bytes of the load or store \p Access can be read at any time.
+bool isDereferenceable(const Function &F, const Op &Access);
+
+/// Whether two loads or stores may touch the same byte, where the values that
+/// both use are the same. Assumes nothing that needs a check at run time.
+bool mayAlias(const Function &F, const Op &A, const Op &B);
+
+/// As mayAlias, but for any two runs of them, as in different iterations.
+bool mayShareObject(const Function &F, const Op &A, const Op &B);
+
+} // namespace cuke::passes
+
+#endif

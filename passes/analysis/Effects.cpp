@@ -1,0 +1,144 @@
+#include "passes/analysis/Effects.h"
+
+#include "passes/analysis/Alias.h"
+
+namespace cuke::passes {
+
+unsigned addressIndex(const Op &Access) {
+  return Access.is(OpKind::Store) ? 1 : 0;
+}
+
+Value *addressOf(const Op &Access) {
+  return Access.operand(addressIndex(Access));
+}
+
+Value *maskOf(const Op &Access) {
+  const unsigned Index = addressIndex(Access) + 1;
+  return Index < Access.operands().size() ? Access.operand(Index) : nullptr;
+}
+
+Type accessedType(const Op &Access) {
+  return (Access.is(OpKind::Store) ? Access.operand(0) : Access.result())
+      ->type();
+}
+
+void addMask(Builder &B, Op &Access, Value *Condition) {
+  if (Value *Mask = maskOf(Access))
+    Access.setOperand(addressIndex(Access) + 1, B.both(Condition, Mask));
+  else
+    Access.addOperand(Condition);
+}
+
+void replaceWithBlock(Op &O, Block &Taken) {
+  while (!Taken.onlyYields())
+    Taken.front().moveBefore(&O);
+  O.replaceWith(Values(Taken.yield().operands()));
+}
+
+llvm::SmallVector<Op *> collect(Op &Root,
+                                llvm::function_ref<bool(const Op &)> Wanted) {
+  llvm::SmallVector<Op *> Found;
+  Root.walk([&](Op &O) {
+    if (Wanted(O))
+      Found.push_back(&O);
+  });
+  return Found;
+}
+
+llvm::SmallVector<Op *> collect(Op &Root, OpKind Kind) {
+  return collect(Root, [&](const Op &O) { return O.is(Kind); });
+}
+
+bool hasSideEffects(const Op &O) {
+  const Effect Does = effectOf(O.Kind);
+  return Does == Effect::Writes || Does == Effect::Exits ||
+         llvm::any_of(O.blocks(), [](const Block &Inner) {
+           return llvm::any_of(Inner, hasSideEffects);
+         });
+}
+
+bool containsLoop(const Block &Body) {
+  return llvm::any_of(Body, [](const Op &O) {
+    return O.isLoop() || llvm::any_of(O.blocks(), containsLoop);
+  });
+}
+
+llvm::SmallVector<Op *> outermostLoops(Block &Body) {
+  llvm::SmallVector<Op *> Loops;
+  for (Op &O : Body)
+    if (O.isLoop())
+      Loops.push_back(&O);
+    else
+      for (Block &Inner : O.blocks())
+        Loops.append(outermostLoops(Inner));
+  return Loops;
+}
+
+unsigned countOps(Block &Body) {
+  unsigned Count = 0;
+  Body.walk([&](const Op &O) { Count += !O.is(OpKind::Yield); });
+  return Count;
+}
+
+bool isIntegerDivision(const Op &O) {
+  return (O.is(OpKind::Div) || O.is(OpKind::Rem)) &&
+         O.result()->type().isInteger();
+}
+
+bool isSpeculatable(const Function &F, const Op &O) {
+  if (isIntegerDivision(O)) {
+    const Value *Divisor = O.operand(1);
+    if (const Op *Splat = definedBy(Divisor, OpKind::Splat))
+      Divisor = Splat->operand(0);
+    const int64_t Number = Divisor->asInteger().value_or(0);
+    return Number != 0 && Number != -1;
+  }
+  if (O.is(OpKind::Math))
+    return !F.Strict || !maySetErrno(O.Attrs.Callee);
+  if (O.is(OpKind::Load))
+    return isDereferenceable(F, O);
+  return effectOf(O.Kind) == Effect::Pure && !O.is(OpKind::Yield);
+}
+
+Values conjunctsOf(Value *Condition) {
+  if (!Condition)
+    return {};
+  const Op *And = definedBy(Condition, OpKind::And);
+  if (!And)
+    return {Condition};
+  Values Parts = conjunctsOf(And->operand(0));
+  for (Value *Part : conjunctsOf(And->operand(1)))
+    if (!llvm::is_contained(Parts, Part))
+      Parts.push_back(Part);
+  return Parts;
+}
+
+Op *loopOfIndex(const Value *V) {
+  Op *Owner = V->argumentOf() ? V->argumentOf()->parent() : nullptr;
+  return Owner && Owner->isCounted() && V->index() == 0 ? Owner : nullptr;
+}
+
+Values carriedArguments(const Op &Loop) {
+  Values Arguments = Loop.block().arguments();
+  if (Loop.isCounted())
+    Arguments.erase(Arguments.begin());
+  return Arguments;
+}
+
+llvm::ArrayRef<Value *> initialValues(const Op &Loop) {
+  return Loop.operands().drop_front(Loop.isCounted() ? 1 : 0);
+}
+
+Op &backEdge(const Op &Loop) {
+  return Loop.block(Loop.numBlocks() - 1).yield();
+}
+
+Value *addCarried(Op &Loop, Value *Initial) {
+  Loop.addOperand(Initial);
+  Loop.addResult(Initial->type());
+  Value *Argument = Loop.block().addArgument(Initial->type());
+  backEdge(Loop).addOperand(Argument);
+  return Argument;
+}
+
+} // namespace cuke::passes

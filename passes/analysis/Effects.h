@@ -1,0 +1,67 @@
+#ifndef CUKE_PASSES_ANALYSIS_EFFECTS_H
+#define CUKE_PASSES_ANALYSIS_EFFECTS_H
+
+#include "ir/Builder.h"
+
+namespace cuke::passes {
+
+/// Passes speak the IR's language throughout.
+using namespace ir;
+
+inline bool isAccess(const Op &O) {
+  return O.is(OpKind::Load) || O.is(OpKind::Store);
+}
+
+/// Whether \p O is a loop of the tensor level.
+inline bool isRaised(const Op &O) {
+  return O.is(OpKind::Generate) || O.is(OpKind::Reduce);
+}
+
+/// The parts of a load or store.
+unsigned addressIndex(const Op &Access);
+Value *addressOf(const Op &Access);
+Value *maskOf(const Op &Access);
+Type accessedType(const Op &Access);
+
+/// Makes \p Access depend on \p Condition as well.
+void addMask(Builder &B, Op &Access, Value *Condition);
+
+/// Puts the contents of \p Taken, one of its blocks, in the place of \p O.
+void replaceWithBlock(Op &O, Block &Taken);
+
+/// The operations that satisfy \p Wanted, among \p Root and those within it.
+llvm::SmallVector<Op *> collect(Op &Root,
+                                llvm::function_ref<bool(const Op &)> Wanted);
+llvm::SmallVector<Op *> collect(Op &Root, OpKind Kind);
+
+/// Whether \p O, or anything within it, writes memory or may exit.
+bool hasSideEffects(const Op &O);
+bool containsLoop(const Block &Body);
+/// The loops within \p Body that no other loop within it holds.
+llvm::SmallVector<Op *> outermostLoops(Block &Body);
+unsigned countOps(Block &Body);
+
+bool isIntegerDivision(const Op &O);
+
+/// Whether \p O may run where the program would not have run it.
+bool isSpeculatable(const Function &F, const Op &O);
+
+/// The conditions that `and` joins into \p Condition; none if it is null.
+Values conjunctsOf(Value *Condition);
+
+/// The counted loop whose index \p V is, if any.
+Op *loopOfIndex(const Value *V);
+
+/// A loop's carried values, as its first block takes them, as they enter the
+/// loop, and as each iteration leaves them.
+Values carriedArguments(const Op &Loop);
+llvm::ArrayRef<Value *> initialValues(const Op &Loop);
+Op &backEdge(const Op &Loop);
+
+/// Gives the counted \p Loop one more carried value, and returns its argument.
+/// Each iteration passes it on unchanged until the caller says otherwise.
+Value *addCarried(Op &Loop, Value *Initial);
+
+} // namespace cuke::passes
+
+#endif

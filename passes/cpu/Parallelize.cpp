@@ -1,0 +1,151 @@
+#include "passes/cpu/Parallelize.h"
+
+#include "passes/cpu/Cost.h"
+#include "passes/cpu/Runs.h"
+#include "passes/cpu/VectorPlan.h"
+
+namespace cuke::passes {
+namespace {
+
+// Work is in simple instructions. Waking the threads takes a few microseconds,
+// and handing out a chunk well under one.
+constexpr double WorkForThreads = 60'000, WorkPerChunk = 20'000;
+/// Enough to balance many cores. A reduction has fewer: its partial results are
+/// on the stack, and one thread merges them.
+constexpr int64_t MaxChunks = 1024, MaxReductionChunks = 256;
+/// Chunks of a flat loop are whole vectors and whole cache lines.
+constexpr int64_t FlatGranule = 64;
+
+class Splitter {
+public:
+  Splitter(Function &F, Op &Root) : F(F), Root(Root), B(F, &Root) {}
+  void run();
+
+private:
+  Value *buildWork(Op &Loop, double Lanes);
+  Value *buildCountOf(const Op &Loop);
+  void buildChunking(int64_t Granule);
+  Value *number(double Amount) { return F.floating(Scalar::F64, Amount); }
+
+  Function &F;
+  Op &Root;
+  Builder B;
+  Value *ChunkSize = nullptr, *Chunks = nullptr;
+  bool Vectorized = false;
+};
+
+Value *Splitter::buildCountOf(const Op &Loop) {
+  if (Loop.isCounted() && !Root.defines(Loop.operand(0)))
+    return B.cast(Loop.operand(0), Scalar::F64);
+  if (!Loop.isCounted() || isRagged(Loop) ||
+      expectedCount(Loop) < FlatGranule)
+    return number(expectedCount(Loop));
+  // Most likely a triangle.
+  return B.mul(B.cast(Root.operand(0), Scalar::F64), number(0.5));
+}
+
+/// An estimate for one run of \p Loop, within a loop that has \p Lanes.
+Value *Splitter::buildWork(Op &Loop, double Lanes) {
+  const VectorPlanner::Choice Plan = VectorPlanner(F, TypicalWidth).choose(Loop);
+  if (Plan.Shape && Lanes == 1) {
+    Lanes = Plan.Shape->Lanes;
+    Vectorized = true;
+  }
+  Value *Iteration = number(0);
+  for (Block &Body : Loop.blocks()) {
+    const double Own = blockCost(Body, TypicalWidth, [](const Op &) { return 0; });
+    Iteration = B.add(Iteration, number((1 + Own) / Lanes));
+    for (Op *Inner : outermostLoops(Body))
+      Iteration = B.add(Iteration, buildWork(*Inner, Lanes));
+  }
+  return B.mul(Iteration, buildCountOf(Loop));
+}
+
+void Splitter::buildChunking(int64_t Granule) {
+  Value *Count = Root.operand(0), *Work = buildWork(Root, 1);
+  const auto Split = [&](Builder &Inner) {
+    const auto DivideUp = [&](Value *Whole, Value *Part) {
+      Value *Fewer = Inner.sub(Whole, Inner.i64(1));
+      return Inner.add(Inner.binary(OpKind::Div, Fewer, Part), Inner.i64(1));
+    };
+    Value *Most = number(Root.numResults() ? MaxReductionChunks : MaxChunks);
+    Value *Wanted = Inner.mul(Work, number(1 / WorkPerChunk));
+    Wanted = Inner.cast(Inner.select(Inner.lt(Wanted, Most), Wanted, Most),
+                        Scalar::I64);
+    Value *Size = Inner.mul(DivideUp(DivideUp(Count, Wanted), Inner.i64(Granule)),
+                            Inner.i64(Granule));
+    return Values{Size, DivideUp(Count, Size)};
+  };
+  const Op *Choice =
+      B.ifElse(B.both(B.lt(B.i64(0), Count), B.le(number(WorkForThreads), Work)),
+               Split, [&](Builder &) { return Values{Count, B.i64(1)}; });
+  ChunkSize = Choice->result(0);
+  ChunkSize->Name = "chunk_size";
+  Chunks = Choice->result(1);
+  Chunks->Name = "chunks";
+}
+
+void Splitter::run() {
+  int64_t Granule = FlatGranule;
+  if (containsLoop(Root.block())) {
+    const auto Shape = VectorPlanner(F, TypicalWidth).choose(Root).Shape;
+    Granule = Shape ? Shape->iterations() : 1;
+  }
+  buildChunking(Granule);
+
+  const Values Start = startOfRun(B, Root);
+  Values Partials;
+  for (const Value *V : Start)
+    Partials.push_back(B.allocate(MaxReductionChunks * V->type().bytes(), "partial"));
+  const auto PartialOf = [&](Builder &Inner, size_t Slot, Value *Chunk) {
+    return Inner.offset(Partials[Slot],
+                        Inner.mul(Chunk, Inner.i64(Start[Slot]->type().bytes())));
+  };
+
+  Op *Launch = B.create(OpKind::Parallel, Chunks);
+  for (const unsigned Width : VectorWidths) {
+    Launch->Attrs.Integers.push_back(Width);
+    Builder Inner = B.within(Launch->addBlock());
+    Value *Chunk = Inner.block().addArgument(Scalar::I64, "chunk");
+    Value *First = Inner.mul(Chunk, ChunkSize);
+    Value *Count =
+        Inner.binary(OpKind::Min, ChunkSize, Inner.sub(Root.operand(0), First));
+    if (Root.operand(0)->isConstant())
+      Count = Inner.binary(OpKind::Min, Count, Root.operand(0));
+    for (Value *Result : buildRun(Inner, Root, First, Count, Start)->results())
+      Inner.store(Result, PartialOf(Inner, Result->index(), Chunk));
+    Inner.yield();
+    if (!Vectorized)
+      break;
+  }
+
+  const Op *Merge = B.forLoop(
+      Chunks, initialValues(Root),
+      [&](Builder &Inner, Value *Chunk, llvm::ArrayRef<Value *> Total) {
+        Values Own;
+        for (auto [Slot, V] : llvm::enumerate(Total))
+          Own.push_back(Inner.load(V->type(), PartialOf(Inner, Slot, Chunk)));
+        return mergeRuns(Inner, Root.Attrs.Combiners, Total, Own);
+      });
+  Root.replaceWith(Merge->results());
+}
+
+void parallelizeWithin(Function &F, Block &Body, Report &Log) {
+  for (Op *Loop : outermostLoops(Body)) {
+    if (isRaised(*Loop)) {
+      Log.threaded(*Loop);
+      Splitter(F, *Loop).run();
+      continue;
+    }
+    for (Block &Inner : Loop->blocks())
+      parallelizeWithin(F, Inner, Log);
+  }
+}
+
+} // namespace
+
+void parallelize(Function &F, Report &Log) {
+  parallelizeWithin(F, F.body(), Log);
+}
+
+} // namespace cuke::passes

@@ -1,0 +1,100 @@
+#include "passes/cpu/VectorPlan.h"
+
+#include "passes/analysis/Interval.h"
+#include "passes/cpu/Cost.h"
+#include "passes/cpu/VectorLoop.h"
+#include "passes/simplify/Simplify.h"
+
+namespace cuke::passes {
+namespace {
+
+/// Starting and ending a vector loop, and merging its lanes.
+constexpr double LoopOverhead = 10, MergeOverhead = 20;
+/// Vectors must win by this factor, since the costs are rough.
+constexpr double Margin = 0.9;
+/// Bodies cheaper than these leave the processor idle unless several run at once.
+constexpr double TinyBody = 12, SmallBody = 40;
+
+/// A sum waits for its last addition, so it needs several going at once.
+unsigned partsFor(const Op &Loop, double VectorCost) {
+  if (containsLoop(Loop.block()))
+    return 2;
+  if (Loop.is(OpKind::Generate))
+    return VectorCost <= TinyBody ? 2 : 1;
+  return VectorCost <= TinyBody ? 4 : VectorCost <= SmallBody ? 2 : 1;
+}
+
+} // namespace
+
+VectorPlanner::Trial VectorPlanner::tryShape(Op &Loop, unsigned Lanes) {
+  VectorLoop Built;
+  Op *Scratch = Builder(F, &Loop).ifElse(F.undef(Scalar::Bool), [&](Builder &B) {
+    Built = buildVectorLoop(B, Loop, {Lanes, 1});
+    return Built.Carried;
+  });
+  Trial Result{Built.Failure};
+  if (!Result.Failure) {
+    const Scope Within{F, Scratch->block(0)};
+    for (const auto Step : {reuseValues, removeDeadCode, hoistInvariants})
+      Step(Within);
+    for (const Op *Main : outermostLoops(Within.Body))
+      Result.Cost = 1 + blockCost(Main->block(), Width);
+    Scratch->walk([&](const Op &O) {
+      Result.Gathers |= O.is(OpKind::Gather);
+      for (const Value *V : O.results())
+        if (V->type().isVector())
+          Result.WidestElement = std::max(Result.WidestElement, V->type().bytes());
+    });
+  }
+  Scratch->erase();
+  return Result;
+}
+
+VectorPlanner::Choice VectorPlanner::choose(Op &Loop) {
+  llvm::DenseMap<const Op *, double> InnerCosts;
+  bool InnerVectors = false;
+  Choice Result{.Cost = 1};
+  for (Block &Body : Loop.blocks()) {
+    for (Op *Inner : outermostLoops(Body)) {
+      const Choice Own = choose(*Inner);
+      InnerVectors |= Own.Shape || (containsLoop(Inner->block()) && !Own.WhyNot);
+      InnerCosts[Inner] =
+          expectedCount(*Inner) * Own.Cost +
+          (Own.Shape ? LoopOverhead + MergeOverhead * Inner->numResults() : 0);
+    }
+    Result.Cost += blockCost(Body, Width,
+                             [&](const Op &Inner) { return InnerCosts[&Inner]; });
+  }
+  const auto Decline = [&](const Obstacle &Why) {
+    if (!InnerVectors)
+      Result.WhyNot = Why;
+    return Result;
+  };
+  if (!isRaised(Loop))
+    return Decline({});
+
+  // The widest value fills a register. Which that is shows only on trying.
+  const unsigned Guess = Width / 4;
+  Trial Best = tryShape(Loop, Guess);
+  const unsigned Lanes = Width / Best.WidestElement;
+  if (!Best.Failure && Lanes != Guess)
+    Best = tryShape(Loop, Lanes);
+  if (Best.Failure)
+    return Decline(*Best.Failure);
+  const Wide MostIterations = rangeOf(Loop.operand(0)).High;
+  if (MostIterations < Lanes)
+    return Decline({"it has fewer iterations than a vector has lanes", ""});
+  if (Best.Gathers && isRagged(Loop))
+    return Decline({"its runs are likely too short for gathers to pay", ""});
+  if (Best.Cost / Lanes > Margin * Result.Cost)
+    return Decline({"vectors would be no faster: too much of it goes lane by lane",
+                    "keep each field in an array of its own, and walk the arrays "
+                    "in order"});
+
+  VectorShape Shape{Lanes, partsFor(Loop, Best.Cost)};
+  while (Shape.iterations() > MostIterations)
+    Shape.Parts /= 2;
+  return {Shape, std::nullopt, Best.Cost / Lanes};
+}
+
+} // namespace cuke::passes

@@ -1,0 +1,50 @@
+#include "passes/cpu/Vectorize.h"
+
+#include "passes/cpu/Cost.h"
+#include "passes/cpu/Runs.h"
+#include "passes/cpu/VectorLoop.h"
+#include "passes/cpu/VectorPlan.h"
+
+namespace cuke::passes {
+
+static void vectorizeWithin(Function &F, Block &Body, unsigned Width,
+                            Report *Log) {
+  for (Op *Loop : outermostLoops(Body)) {
+    const VectorPlanner::Choice Best = VectorPlanner(F, Width).choose(*Loop);
+    if (Log && Best.WhyNot && isRaised(*Loop))
+      Log->notVectorized(*Loop, *Best.WhyNot);
+    if (Best.Shape) {
+      if (Log)
+        Log->vectorized(*Loop);
+      Builder B(F, Loop);
+      const VectorLoop Vectors = buildVectorLoop(B, *Loop, *Best.Shape);
+      Op *Rest = buildRun(B, *Loop, Vectors.FirstLeft, Vectors.CountLeft,
+                          Vectors.Carried);
+      Loop->replaceWith(Rest->results());
+      Loop = Rest;
+    }
+    // What is left over of an outer loop may be all that there is of it.
+    for (Block &Inner : Loop->blocks())
+      vectorizeWithin(F, Inner, Width, Best.Shape ? nullptr : Log);
+  }
+}
+
+void vectorize(Function &F, Report &Log) {
+  llvm::SmallVector<Op *> Launches;
+  F.body().walk([&](Op &O) {
+    if (O.is(OpKind::Parallel))
+      Launches.push_back(&O);
+  });
+  for (const Op *Launch : Launches)
+    for (auto [Body, Width] : llvm::zip(Launch->blocks(), Launch->Attrs.Integers))
+      vectorizeWithin(F, Body, Width, Width == TypicalWidth ? &Log : nullptr);
+
+  F.body().walk([](Op &O) {
+    if (isRaised(O)) {
+      O.Kind = OpKind::For;
+      O.Attrs.Combiners.clear();
+    }
+  });
+}
+
+} // namespace cuke::passes

@@ -1,0 +1,297 @@
+#include "passes/cpu/Widen.h"
+
+#include "ir/Evaluate.h"
+#include "passes/cpu/Cost.h"
+#include "passes/cpu/Runs.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace cuke::passes {
+
+Widened Widener::operator[](Value *V) const {
+  const auto Found = Known.find(V);
+  return Found == Known.end() ? Widened{V} : Found->second;
+}
+
+void Widener::fail(llvm::StringRef Reason, llvm::StringRef Remedy) {
+  if (!Failure)
+    Failure = {Reason.str(), Remedy.str()};
+}
+
+Values Widener::ramp(Builder &B, VectorShape Shape, Value *First,
+                     Value *Stride) {
+  const Type Ty = First->type(), Wrapping = Ty.asUnsigned();
+  Value *Start = B.splat(B.cast(First, Wrapping), Shape.Lanes);
+  Value *Step = B.cast(Stride, Wrapping);
+  Values Parts;
+  for (unsigned Part = 0; Part < Shape.Parts; ++Part) {
+    Values Steps;
+    for (unsigned Lane = 0; Lane < Shape.Lanes; ++Lane)
+      Steps.push_back(B.mul(Step, B.constant(Wrapping, Part * Shape.Lanes + Lane)));
+    Parts.push_back(
+        B.cast(B.add(Start, B.value(OpKind::Pack, Steps, Start->type())),
+               Ty.withLanes(Shape.Lanes)));
+  }
+  return Parts;
+}
+
+void Widener::requireVectorsOf(Type Ty) {
+  if (Ty.isPointer())
+    fail("each iteration works through a pointer of its own",
+         "index one array instead");
+  if (Ty.Element == Scalar::LongDouble)
+    fail("there are no vectors of long double", "use double");
+}
+
+Values Widener::partsOf(Value *V) {
+  requireVectorsOf(V->type());
+  const Widened Wide = (*this)[V];
+  if (!Wide.Parts.empty())
+    return Wide.Parts;
+  return Values(Shape.Parts,
+                B.splat(Wide.First ? Wide.First : B.function().undef(V->type()),
+                        Shape.Lanes));
+}
+
+Values Widener::flatPartsOf(llvm::ArrayRef<Value *> List) {
+  Values Flat;
+  for (Value *V : List)
+    Flat.append(partsOf(V));
+  return Flat;
+}
+
+Values Widener::undefinedParts(llvm::ArrayRef<Value *> Models,
+                               Builder &Into) const {
+  Values Flat;
+  for (const Value *Model : Models)
+    Flat.append(Shape.Parts,
+                Into.splat(Into.function().undef(Model->type()), Shape.Lanes));
+  return Flat;
+}
+
+void Widener::bindParts(llvm::ArrayRef<Value *> Originals,
+                        llvm::ArrayRef<Value *> Flat) {
+  for (const Value *Original : Originals) {
+    const Values Parts(Flat.take_front(Shape.Parts));
+    for (Value *Part : Parts)
+      if (Part->Name.empty())
+        Part->Name = Original->Name;
+    Known[Original] = {.Parts = Parts};
+    Flat = Flat.drop_front(Shape.Parts);
+  }
+}
+
+void Widener::bindLinear(const Value *Original, Value *First, Value *Stride) {
+  Known[Original] = {First, Stride,
+                     First->type().isPointer() ? Values{}
+                                               : ramp(B, Shape, First, Stride)};
+}
+
+Value *Widener::anyOf(const Values &Truths) {
+  Value *Union = Truths.front();
+  for (Value *Part : llvm::drop_begin(Truths))
+    Union = B.either(Union, Part);
+  return B.value(OpKind::Any, Union, Scalar::Bool);
+}
+
+void Widener::copyUniform(const Op &O) {
+  ValueMap Map;
+  for (Value *Operand : O.operands())
+    Map.set(Operand, (*this)[Operand].First);
+  const Op *Copy = B.clone(O, Map);
+  if (O.numResults())
+    Known[O.result()] = {Copy->result()};
+}
+
+/// Keeps track of indices and addresses that grow evenly from lane to lane.
+bool Widener::widenLinear(const Op &O) {
+  if (O.operands().size() > 2 ||
+      !llvm::all_of(O.operands(), [&](Value *V) { return (*this)[V].First; }))
+    return false;
+  const Type Ty = O.result()->type();
+  const Widened X = (*this)[O.operands().front()], Y = (*this)[O.operands().back()];
+  // Constant strides are folded here, since they decide how memory is accessed.
+  const auto Combine = [&](OpKind Kind, Value *Left, Value *Right) {
+    Value *Zero = B.constant((Left ? Left : Right)->type(), 0);
+    Value *Result = B.binary(Kind, Left ? Left : Zero, Right ? Right : Zero);
+    Value *Folded = foldConstants(B.function(), *Result->definition());
+    return Folded ? Folded : Result;
+  };
+  Value *Stride = nullptr;
+  if (O.is(OpKind::Add) || O.is(OpKind::Offset))
+    Stride = Combine(OpKind::Add, X.Stride, Y.Stride);
+  else if (O.is(OpKind::Sub))
+    Stride = Combine(OpKind::Sub, X.Stride, Y.Stride);
+  else if (O.is(OpKind::Mul) && !(X.Stride && Y.Stride))
+    Stride = X.Stride ? Combine(OpKind::Mul, X.Stride, Y.First)
+                      : Combine(OpKind::Mul, Y.Stride, X.First);
+  else if (O.is(OpKind::Cast) && Ty.isInteger() &&
+           Ty.bytes() <= X.First->type().bytes())
+    Stride = X.Stride->asInteger() ? B.constant(Ty, *X.Stride->asInteger())
+                                   : B.cast(X.Stride, Ty);
+  if (!Stride)
+    return false;
+  copyUniform(O);
+  Value *First = Known[O.result()].First;
+  // The first lane may be masked off, where the promise need not hold.
+  First->definition()->Attrs.Exact = false;
+  bindLinear(O.result(), First, Stride);
+  return true;
+}
+
+Value *Widener::widenMath(const Op &O, const Values &Operands) {
+  const MathFn Callee = O.Attrs.Callee;
+  const Type Ty = Operands.front()->type();
+  if (B.function().Strict && maySetErrno(Callee))
+    fail("the kernel is strict, which rules out a vector version of '" +
+             infoOf(Callee).Name.str() + "'",
+         "remove [[cuke::strict]] to allow that");
+  if (Failure)
+    return Operands.front();
+
+  if (Callee == MathFn::Fmin || Callee == MathFn::Fmax)
+    return buildFloatExtremum(B, Callee == MathFn::Fmin, Operands[0], Operands[1]);
+  if (Callee == MathFn::Fabs || Callee == MathFn::Copysign) {
+    const Type Bits = Ty.asUnsigned();
+    const auto Sign = static_cast<int64_t>(uint64_t{1} << (Ty.bits() - 1));
+    const auto Keep = [&](Value *From, int64_t Wanted) {
+      Value *Raw = B.value(OpKind::Bitcast, From, Bits);
+      return B.both(Raw, B.constant(Bits, Wanted));
+    };
+    Value *Result = Keep(Operands[0], ~Sign);
+    if (Callee == MathFn::Copysign)
+      Result = B.either(Result, Keep(Operands[1], Sign));
+    return B.value(OpKind::Bitcast, Result, Ty);
+  }
+  // The library's vectors are whole registers.
+  if (Callee == MathFn::Sqrt || (infoOf(Callee).Class == MathClass::Vector &&
+                                 Ty.bytes() * Ty.Lanes >= VectorWidths[0]))
+    return B.math(Callee, Operands);
+
+  Values Results;
+  for (unsigned Lane = 0; Lane < Shape.Lanes; ++Lane) {
+    Values Scalars;
+    for (Value *Operand : Operands)
+      Scalars.push_back(B.lane(Operand, Lane));
+    Results.push_back(B.math(Callee, Scalars));
+  }
+  return B.value(OpKind::Pack, Results, Ty);
+}
+
+Value *Widener::widenPart(const Op &O, Values Operands, unsigned Part) {
+  if (O.is(OpKind::Math))
+    return widenMath(O, Operands);
+  // A lane that is masked off must not trap.
+  if (isIntegerDivision(O) && !Active.empty() &&
+      !isSpeculatable(B.function(), O))
+    Operands[1] =
+        B.select(Active[Part], Operands[1], B.constant(Operands[1]->type(), 1));
+  return B.value(O.Kind, Operands, O.result()->type().withLanes(Shape.Lanes));
+}
+
+Values Widener::widenBlock(const Block &Body, Builder &Into) {
+  const llvm::SaveAndRestore Here(B, Into);
+  for (const Op &O : Body)
+    if (!O.is(OpKind::Yield) && !Failure)
+      widen(O);
+  return Failure ? undefinedParts(Body.yield().operands(), B)
+                 : flatPartsOf(Body.yield().operands());
+}
+
+void Widener::widenIf(const Op &If) {
+  const auto Arm = [&](unsigned Index) {
+    return [&, Index](Builder &Into) { return widenBlock(If.block(Index), Into); };
+  };
+  Builder Outside = B;
+  if (const Widened Test = (*this)[If.operand(0)]; Test.isUniform())
+    return bindParts(If.results(),
+                     Outside.ifElse(Test.First, Arm(0), Arm(1))->results());
+
+  const Values Truths = partsOf(If.operand(0));
+  Values Results[2];
+  for (const unsigned Index : {0, 1}) {
+    if (If.block(Index).onlyYields()) {
+      Results[Index] = flatPartsOf(If.block(Index).yield().operands());
+      continue;
+    }
+    Values Masks;
+    for (auto [Part, Truth] : llvm::enumerate(Truths)) {
+      Value *Own = Index ? B.negation(Truth) : Truth;
+      Masks.push_back(Active.empty() ? Own : B.both(Active[Part], Own));
+    }
+    const llvm::SaveAndRestore Narrowed(Active, Masks);
+    const auto Skip = [&](Builder &Into) {
+      return undefinedParts(If.results(), Into);
+    };
+    Results[Index] = Outside.ifElse(anyOf(Masks), Arm(Index), Skip)->results();
+  }
+  Values Chosen;
+  for (auto [Index, Then, Else] : llvm::enumerate(Results[0], Results[1]))
+    Chosen.push_back(B.select(Truths[Index % Shape.Parts], Then, Else));
+  bindParts(If.results(), Chosen);
+}
+
+void Widener::widenInnerLoop(const Op &Loop) {
+  if (!Loop.isCounted() || !(*this)[Loop.operand(0)].isUniform())
+    return fail("the length of a loop within it differs between iterations");
+  Builder Outside = B;
+  Op *Copy = Outside.forLoop(
+      (*this)[Loop.operand(0)].First, flatPartsOf(initialValues(Loop)),
+      [&](Builder &Into, Value *Index, llvm::ArrayRef<Value *> Carried) {
+        Known[Loop.block().argument(0)] = {Index};
+        bindParts(carriedArguments(Loop), Carried);
+        return widenBlock(Loop.block(), Into);
+      });
+  Copy->Loc = Loop.Loc;
+  bindParts(Loop.results(), Copy->results());
+}
+
+void Widener::widen(const Op &O) {
+  B.Loc = O.Loc;
+  if (O.is(OpKind::If))
+    return widenIf(O);
+  if (O.isLoop())
+    return widenInnerLoop(O);
+  if (O.is(OpKind::Alloca))
+    return fail("each iteration has an array of its own, " +
+                    quoted(O.result()->Name, "a temporary"),
+                "index it by constants or short loops only");
+  if (llvm::all_of(O.operands(), [&](Value *V) { return (*this)[V].isUniform(); }))
+    return copyUniform(O);
+  if (isAccess(O))
+    return widenAccess(O);
+  if (widenLinear(O))
+    return;
+  if (O.is(OpKind::Offset)) {
+    Known[O.result()] = {};
+    return;
+  }
+  if (llvm::is_contained({OpKind::Extent, OpKind::AddOverflows,
+                          OpKind::MulOverflows}, O.Kind))
+    return fail("the length of a loop within it differs between iterations");
+
+  const Values Flat = flatPartsOf(O.operands());
+  requireVectorsOf(O.result()->type());
+  Values Parts;
+  for (unsigned Part = 0; Part < Shape.Parts; ++Part) {
+    Values Operands;
+    for (size_t Index = Part; Index < Flat.size(); Index += Shape.Parts)
+      Operands.push_back(Flat[Index]);
+    Parts.push_back(widenPart(O, Operands, Part));
+  }
+  bindParts(O.result(), Parts);
+}
+
+std::vector<Values> Widener::run(const Op &Loop, Value *First,
+                                 llvm::ArrayRef<Values> Carried) {
+  bindLinear(Loop.block().argument(0), First, B.i64(1));
+  for (auto [Argument, Parts] : llvm::zip(carriedArguments(Loop), Carried))
+    bindParts(Argument, Parts);
+  Builder Into = B;
+  const Values Flat = widenBlock(Loop.block(), Into);
+  std::vector<Values> Next;
+  for (size_t Index = 0; Index < Flat.size(); Index += Shape.Parts)
+    Next.emplace_back(llvm::ArrayRef(Flat).slice(Index, Shape.Parts));
+  return Next;
+}
+
+} // namespace cuke::passes

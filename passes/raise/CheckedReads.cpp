@@ -1,0 +1,133 @@
+#include "passes/raise/CheckedReads.h"
+
+#include "passes/analysis/Reachability.h"
+#include "passes/raise/Materialize.h"
+
+namespace cuke::passes {
+
+/// Without an inner loop to pay for them, saving and checking need threads.
+static constexpr int64_t MinFlatCount = 1 << 14;
+
+std::optional<CheckedReads>
+CheckedReads::plan(Nest &Analysis, Op &Root,
+                   llvm::ArrayRef<const Access *> Writes) {
+  Atoms &Table = Analysis.Table;
+  CheckedReads Result(Analysis);
+  Builder B(Analysis.F, &Analysis.Scope);
+  llvm::DenseMap<const Value *, Polynomial> Stored;
+  for (const Access *Write : Writes) {
+    const Place &At = Write->At;
+    if (definedBy(At.Base, OpKind::Alloca) && Root.defines(At.Base))
+      continue;
+    const bool Regular = llvm::all_of(At.Bytes.Offset.atoms(), [&](Atom A) {
+      return !Table.varies(A, Analysis.Scope) || loopOfIndex(Table[A].Source);
+    });
+    if (!At.Hull || !Regular)
+      return std::nullopt;
+    // y[i] += ... in an inner loop touches y[i] only if that loop runs, so it
+    // needs a store that always does, such as y[i] = 0.
+    const std::optional<EntryCondition> Runs =
+        EntryCondition::of(*Write->Source, Root);
+    if (!Runs)
+      continue;
+    Analysis.Required.Clauses.push_back({Table.leaf(Runs->build(B)) - 1});
+    Polynomial Bytes = At.Bytes.Size;
+    for (const Atom A : At.Bytes.Offset.atoms())
+      if (Table.varies(A, Analysis.Scope))
+        Bytes = Bytes * Table.leaf(loopOfIndex(Table[A].Source)->operand(0));
+    Span &Whole = Result.Written.insert({At.Base, *At.Hull}).first->second;
+    Whole = Analysis.join(Whole, *At.Hull);
+    Stored[At.Base] = Stored[At.Base] + Bytes;
+  }
+
+  for (const Access *Write : Writes) {
+    const Place &At = Write->At;
+    if (!At.Hull)
+      continue;
+    const auto *Whole = Result.Written.find(At.Base);
+    if (Whole == Result.Written.end())
+      return std::nullopt;
+    Analysis.Required.Clauses.push_back({At.Hull->Low - Whole->second.Low});
+    Analysis.Required.Clauses.push_back({Whole->second.High - At.Hull->High});
+  }
+  for (const auto &[Base, Whole] : Result.Written) {
+    const Polynomial Size = Whole.High - Whole.Low;
+    if (!Size.isValid())
+      return std::nullopt;
+    Analysis.Required.Clauses.push_back({Stored[Base] - Size});
+  }
+  if (!Result.Written.empty() && !containsLoop(Root.block()))
+    Analysis.Required.Clauses.push_back(
+        {Table.leaf(Root.operand(0)) - MinFlatCount});
+  return Result;
+}
+
+void CheckedReads::insertCheck(const Access &Read,
+                               llvm::ArrayRef<const Access *> Writes) const {
+  Atoms &Table = Analysis->Table;
+  // One check serves all the loops whose part in the address is regular.
+  Op *At = Read.Source;
+  Span Reach{Read.At.Bytes.Offset, Read.At.Bytes.Offset + Read.At.Bytes.Size};
+  for (Op *Outer = At->parentOp(); Outer->parentOp() != &Analysis->Scope &&
+                                   !Outer->defines(Read.At.Base);
+       Outer = Outer->parentOp())
+    if (Outer->isCounted())
+      if (const std::optional<Span> Hull =
+              Analysis->hullOf(Read.At.Bytes, Read.When, *Outer)) {
+        At = Outer;
+        Reach = *Hull;
+      }
+
+  llvm::MapVector<Value *, Span> Avoided;
+  for (const Access *Write : Writes) {
+    Span &Whole = Avoided.insert({Write->At.Base, *Write->At.Hull}).first->second;
+    Whole = Analysis->join(Whole, *Write->At.Hull);
+  }
+
+  Builder B(Analysis->F, At);
+  // The address of a read that really runs cannot overflow; a bound may.
+  const bool AtRead = At == Read.Source;
+  Materializer Evaluate(Table, B, /*Checked=*/!AtRead);
+  Value *Hits = Analysis->F.boolean(false);
+  for (const auto &[Base, Whole] : Avoided) {
+    const Polynomial Apart = Table.leaf(Read.At.Base) - Table.leaf(Base);
+    const Polynomial Past = Apart + Reach.High - Whole.Low - 1;
+    const Polynomial Short = Whole.High - Apart - Reach.Low - 1;
+    Value *First = Evaluate.build(Past);
+    Value *Hit = nullptr;
+    if (AtRead) {
+      Value *Room = B.cast(Evaluate.build(Past + Short), Scalar::U64);
+      Hit = B.le(B.cast(First, Scalar::U64), Room);
+    } else {
+      Value *Second = Evaluate.build(Short);
+      Hit = B.le(B.i64(0), B.binary(OpKind::Or, First, Second));
+    }
+    Hits = B.either(Hits, Hit);
+  }
+  Hits = B.either(Hits, B.negation(Evaluate.noOverflow()));
+  if (AtRead && maskOf(*At))
+    Hits = B.both(maskOf(*At), Hits);
+  B.ifElse(Hits, [](Builder &Inner) {
+    Inner.create(OpKind::Abandon, {});
+    return Values{};
+  });
+}
+
+void CheckedReads::insertChecks() const {
+  for (const auto &[Read, Writes] : Analysis->Required.CheckedReads)
+    insertCheck(*Read, Writes);
+}
+
+llvm::SmallVector<std::pair<Value *, Value *>>
+CheckedReads::buildRanges() const {
+  Builder B(Analysis->F, &Analysis->Scope);
+  Materializer Evaluate(Analysis->Table, B, /*Checked=*/false);
+  llvm::SmallVector<std::pair<Value *, Value *>> Ranges;
+  for (const auto &[Base, Whole] : Written) {
+    Value *Start = B.offset(Base, Evaluate.build(Whole.Low));
+    Ranges.emplace_back(Start, Evaluate.build(Whole.High - Whole.Low));
+  }
+  return Ranges;
+}
+
+} // namespace cuke::passes

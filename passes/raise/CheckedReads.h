@@ -1,0 +1,35 @@
+#ifndef CUKE_PASSES_RAISE_CHECKEDREADS_H
+#define CUKE_PASSES_RAISE_CHECKEDREADS_H
+
+#include "passes/raise/Nest.h"
+
+namespace cuke::passes {
+
+/// Lets a nest run although the reach of some reads, such as x[column[k]], is
+/// unknown. Each is checked as it runs, and abandons the nest before it would
+/// read what the nest writes. The memory written is saved first, to be put back
+/// in that case.
+class CheckedReads {
+public:
+  /// Adds to the guard what saving needs. Fails unless \p Writes, the stores of
+  /// \p Root, fill known ranges without gaps: only then is it safe to copy them.
+  static std::optional<CheckedReads>
+  plan(Nest &Analysis, Op &Root, llvm::ArrayRef<const Access *> Writes);
+
+  void insertChecks() const;
+
+  /// The start and i64 size of each range to save, built ahead of the nest.
+  llvm::SmallVector<std::pair<Value *, Value *>> buildRanges() const;
+
+private:
+  explicit CheckedReads(Nest &Analysis) : Analysis(&Analysis) {}
+  void insertCheck(const Access &Read,
+                   llvm::ArrayRef<const Access *> Writes) const;
+
+  Nest *Analysis;
+  llvm::MapVector<Value *, Span> Written;
+};
+
+} // namespace cuke::passes
+
+#endif

@@ -1,0 +1,88 @@
+#include "passes/raise/Explain.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+namespace cuke::passes {
+namespace {
+
+std::string nameOf(const Access &Of) {
+  const std::string &Text = Of.Source->Attrs.Text;
+  return quoted(Text.empty() ? Of.At.Base->Name : Text, "an array");
+}
+
+bool isIndirect(const Nest &Analysis, const Access &Of) {
+  return llvm::any_of(Of.At.Bytes.Offset.atoms(), [&](Atom A) {
+    return Analysis.Table.varies(A, Analysis.Scope) &&
+           !loopOfIndex(Analysis.Table[A].Source);
+  });
+}
+
+} // namespace
+
+Obstacle unknownTripCount() {
+  return {"the number of iterations is not known when it starts",
+          "step a counter to a bound that the loop does not change, without "
+          "break or return"};
+}
+
+Obstacle counterMayWrap() {
+  return {"a counter may wrap round before it reaches its bound",
+          "count with int or a 64-bit type"};
+}
+
+Obstacle tooFewIterations() {
+  return {"it has too few iterations to share out, so the loops within it are "
+          "tried instead",
+          ""};
+}
+
+Obstacle conflictBetween(const Nest &Analysis, const Access &Write,
+                         const Access &Other) {
+  const std::string Name = nameOf(Write);
+  if (Analysis.Scope.defines(Write.At.Base) && !Write.At.Owner &&
+      !definedBy(Write.At.Base, OpKind::Alloca))
+    return {"it writes " + Name +
+                " through a pointer that changes in the loop, so iterations may "
+                "share memory",
+            "keep the rows in one array, or in a std::vector of std::vectors"};
+  if (isIndirect(Analysis, Write))
+    return {"it writes " + Name +
+                " at computed positions, which two iterations may share",
+            "loop over the elements written, and gather what each needs"};
+  if (Write.At.Base != Other.At.Base && nameOf(Other) != Name)
+    return uncheckableRead(Other, Write);
+  if (Other.writes())
+    return {"two iterations may write the same element of " + Name,
+            "give each iteration its own elements, or gather into a local "
+            "variable"};
+  return {"an iteration may read an element of " + Name +
+              " that another one writes",
+          "if the old values are meant, write to a second array"};
+}
+
+Obstacle uncheckableRead(const Access &Read, const Access &Write) {
+  return {"cuke cannot tell how far it reaches into " + nameOf(Read) +
+              ", which may overlap " + nameOf(Write),
+          "pass them as std::span or std::vector, or declare the pointers "
+          "__restrict"};
+}
+
+std::string describeChecks(const Nest &Analysis) {
+  const Requirements &Required = Analysis.Required;
+  llvm::SmallVector<std::string> Parts;
+  if (!Required.Separations.empty())
+    Parts.push_back("that the arrays do not overlap");
+  if (llvm::any_of(Required.Clauses, [&](const Clause &Ways) {
+        return Ways.empty() || Analysis.Table.rangeOf(Ways.front()).Low < 0;
+      }))
+    Parts.push_back("the range of its indices");
+  llvm::SmallVector<std::string> Reads;
+  for (const auto &[Read, Writes] : Required.CheckedReads)
+    if (!llvm::is_contained(Reads, nameOf(*Read)))
+      Reads.push_back(nameOf(*Read));
+  if (!Reads.empty())
+    Parts.push_back("each read of " + llvm::join(Reads, ", "));
+  return Parts.empty() ? "" : "checks at run time " + llvm::join(Parts, " and ");
+}
+
+} // namespace cuke::passes

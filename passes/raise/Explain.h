@@ -1,0 +1,23 @@
+#ifndef CUKE_PASSES_RAISE_EXPLAIN_H
+#define CUKE_PASSES_RAISE_EXPLAIN_H
+
+#include "passes/Report.h"
+#include "passes/raise/Nest.h"
+
+namespace cuke::passes {
+
+Obstacle unknownTripCount();
+Obstacle counterMayWrap();
+Obstacle tooFewIterations();
+/// \p Write and \p Other could not be kept apart.
+Obstacle conflictBetween(const Nest &Analysis, const Access &Write,
+                         const Access &Other);
+/// \p Read would need checking, but what the nest writes cannot be saved.
+Obstacle uncheckableRead(const Access &Read, const Access &Write);
+
+/// What the nest checks at run time, or empty.
+std::string describeChecks(const Nest &Analysis);
+
+} // namespace cuke::passes
+
+#endif

@@ -1,0 +1,251 @@
+#include "passes/raise/Nest.h"
+
+#include "passes/analysis/Alias.h"
+#include "passes/analysis/Bounds.h"
+
+namespace cuke::passes {
+
+Nest::Nest(Function &F, Op &Scope) : F(F), Scope(Scope), Solver(Table, Scope) {
+  F.body().walk([&](const Op &O) {
+    BuffersMove |= O.is(OpKind::Store) && accessedType(O).isPointer();
+  });
+  for (Op *Source : collect(Scope, isAccess))
+    Accesses.push_back(describe(*Source));
+}
+
+const Nest::Context &Nest::contextOf(const Block &Body) {
+  if (const auto Found = Contexts.find(&Body); Found != Contexts.end())
+    return Found->second;
+  const Op *Owner = Body.parent();
+  if (!Owner)
+    return Contexts[&Body];
+  const Context &Outer = contextOf(*Owner->parent());
+  Context Result = Outer;
+  bool Sharp = false;
+  if (Owner->isCounted()) {
+    const auto Assume = [&](const Polynomial &P, Interval Room) {
+      return assumeWithin(P, Room, Outer.Facts);
+    };
+    IndexForms Forms(Table, Assume);
+    Result.Facts.enterLoop(*Owner, Table, Forms);
+    Sharp = true;
+  } else if (Owner->is(OpKind::If)) {
+    Sharp =
+        Result.Facts.assume(Owner->operand(0), &Body == &Owner->block(0), Table);
+  }
+  Result.Sharp &= Sharp || Owner == &Scope || !Scope.contains(Owner);
+  return Contexts[&Body] = Result;
+}
+
+bool Nest::assumeWithin(const Polynomial &P, Interval Room,
+                        const Domain &When) {
+  // What is fixed for the whole nest is better read than assumed.
+  if (!Table.varies(P, Scope))
+    return false;
+  Bounds Of(Table, When, Scope);
+  const Bounds::Bound Low = Of.lower(P), High = Of.upper(P);
+  if (!Low || !High || Table.rangeOf(*Low).High < Room.Low ||
+      Table.rangeOf(*High).Low > Room.High)
+    return false;
+  // The guard computes in i64, and fails on overflow.
+  const Interval Tested{std::max<Wide>(Room.Low, -INT64_MAX / 2),
+                        std::min<Wide>(Room.High, INT64_MAX / 2)};
+  Required.Clauses.push_back({*Low - static_cast<int64_t>(Tested.Low)});
+  Required.Clauses.push_back({static_cast<int64_t>(Tested.High) - *High});
+  return true;
+}
+
+std::optional<Span> Nest::hullOf(const ByteRange &Of, const Domain &When,
+                                 const Op &Within) {
+  Bounds Limits(Table, When, Within);
+  const Bounds::Bound Low = Limits.lower(Of.Offset);
+  const Bounds::Bound High = Limits.upper(Of.Offset);
+  if (!Low || !High)
+    return std::nullopt;
+  return Span{*Low, *High + Of.Size};
+}
+
+Span Nest::join(const Span &A, const Span &B) {
+  const Polynomial Low = Table.min(A.Low, B.Low);
+  return {Low, Table.max(A.High, B.High)};
+}
+
+Place Nest::placeOf(Value *Pointer, int64_t Size, const Domain &When) {
+  const auto Assume = [&](const Polynomial &P, Interval Room) {
+    return assumeWithin(P, Room, When);
+  };
+  Place Result{baseOf(Pointer),
+               {IndexForms(Table, Assume).offsetOf(Pointer), Size}};
+  if (!Scope.defines(Result.Base))
+    Result.Hull = hullOf(Result.Bytes, When, Scope);
+
+  const Op *Buffer = bufferOf(Pointer);
+  if (!Buffer)
+    return Result;
+  const bool Fixed = !Scope.contains(Buffer);
+  if (Fixed && !Result.Hull) {
+    const Polynomial Base = Table.leaf(Result.Base);
+    const Polynomial Begin = Table.leaf(Buffer->operand(0));
+    Result.Hull = {Begin - Base, Table.leaf(Buffer->operand(1)) - Base};
+  }
+  if (Buffer->operands().size() == 3 && !(Fixed && BuffersMove) &&
+      Buffer->operand(0) == Result.Base)
+    Result.Owner = std::make_shared<Place>(placeOf(Buffer->operand(2), 1, When));
+  return Result;
+}
+
+Access Nest::describe(Op &Source) {
+  Domain When = contextOf(*Source.parent()).Facts;
+  if (Value *Mask = maskOf(Source))
+    When.assume(Mask, true, Table);
+  return {&Source,
+          placeOf(addressOf(Source), accessedType(Source).bytes(), When), When};
+}
+
+bool Nest::avoidOverlap(const Place &A, const Place &B,
+                        ConflictQuestion Question,
+                        std::vector<Clause> &Provided) {
+  const bool HasRows = !Question.Rows.empty();
+  if (!addOverlapRows(A.Bytes, B.Bytes, Question, Provided, Table, Scope) &&
+      !HasRows)
+    return false;
+  const std::optional<std::vector<Clause>> Answer = Solver.avoid(Question);
+  if (Answer)
+    llvm::append_range(Provided, *Answer);
+  return Answer.has_value();
+}
+
+Requirements::Separation &Nest::separation(const Place &A, const Place &B,
+                                           Requirements &Into) {
+  if (A.Base != B.Base && Into.Separations.contains({B.Base, A.Base}))
+    return separation(B, A, Into);
+  Requirements::Separation &Both =
+      Into.Separations.insert({{A.Base, B.Base}, {*A.Hull, *B.Hull}})
+          .first->second;
+  Both.First = join(Both.First, *A.Hull);
+  Both.Second = join(Both.Second, *B.Hull);
+  return Both;
+}
+
+/// The places meet only if they overlap and the rows of \p Question hold.
+bool Nest::separate(const Place &A, const Place &B, ConflictQuestion Question,
+                    std::vector<Clause> Provided, Requirements &Into) {
+  const bool Bounded = A.Hull && B.Hull;
+  if (A.Base == B.Base && !Question.Loop.defines(A.Base)) {
+    if (!avoidOverlap(A, B, Question, Provided))
+      return false;
+    // Two far parts of one array need no more than to be far apart.
+    const bool Shifted =
+        Bounded && !(A.Hull->Low - B.Hull->Low).asConstant().has_value();
+    for (Clause &Ways : Provided) {
+      if (Shifted)
+        Ways.append({A.Hull->Low - B.Hull->High, B.Hull->Low - A.Hull->High});
+      Into.Clauses.push_back(Ways);
+    }
+    return true;
+  }
+  if (Bounded) {
+    auto &InPlace = separation(A, B, Into).InPlace;
+    if (InPlace && avoidOverlap(A, B, Question, Provided))
+      llvm::append_range(*InPlace, Provided);
+    else
+      InPlace.reset();
+    return true;
+  }
+  // Different vectors have different buffers.
+  if (!A.Owner || !B.Owner)
+    return false;
+  addOverlapRows(A.Bytes, B.Bytes, Question, Provided, Table, Scope);
+  return separate(*A.Owner, *B.Owner, Question, Provided, Into);
+}
+
+bool Nest::keepApart(const Access &Write, const Access &Other, const Op &Loop,
+                     bool DistinctIterations, Requirements &Into) {
+  // A local of the loop's body is new in each iteration.
+  const auto IsPrivate = [&](const Access &Of) {
+    return definedBy(Of.At.Base, OpKind::Alloca) && Loop.defines(Of.At.Base);
+  };
+  if (!mayShareObject(F, *Write.Source, *Other.Source) ||
+      (IsPrivate(Write) && IsPrivate(Other)) ||
+      llvm::is_contained(Into.CheckedReads.lookup(&Other), &Write))
+    return true;
+  if (separate(Write.At, Other.At,
+               {Loop, DistinctIterations, Write.When, Other.When}, {}, Into))
+    return true;
+  if (Other.writes() || !Write.At.Hull || Write.At.Base == Other.At.Base ||
+      Loop.parentOp() != &Scope)
+    return false;
+  Into.CheckedReads[&Other].push_back(&Write);
+  return true;
+}
+
+bool Nest::keepApartFromHoisted(const Access &Write, const Access &Load) {
+  if (!mayAlias(F, *Write.Source, *Load.Source))
+    return true;
+  const Place *A = &Write.At, *B = &Load.At;
+  // A row of a vector of vectors holds numbers, not what says where rows are.
+  while (!A->Hull && A->Owner && B->Owner) {
+    A = A->Owner.get();
+    B = B->Owner.get();
+  }
+  if (!A->Hull || !B->Hull)
+    return false;
+  if (A->Base == B->Base)
+    Required.Clauses.push_back(
+        {A->Hull->Low - B->Hull->High, B->Hull->Low - A->Hull->High});
+  else
+    separation(*A, *B, Required).InPlace.reset();
+  return true;
+}
+
+bool Nest::addProof(Value *Condition, bool Truth, const Domain &When,
+                    std::vector<Clause> &Into) {
+  if (!Scope.defines(Condition)) {
+    const Polynomial Bit = Table.leaf(Condition);
+    Into.push_back({Truth ? Bit - 1 : -Bit});
+    return true;
+  }
+  const Op *Test = Condition->definition();
+  if (!Test)
+    return false;
+  if (Test->is(OpKind::Not))
+    return addProof(Test->operand(0), !Truth, When, Into);
+  if (Test->is(Truth ? OpKind::And : OpKind::Or))
+    return addProof(Test->operand(0), Truth, When, Into) &&
+           addProof(Test->operand(1), Truth, When, Into);
+  if ((!Test->is(OpKind::Lt) && !Test->is(OpKind::Le)) ||
+      !Test->operand(0)->type().isInteger())
+    return false;
+
+  const auto Assume = [&](const Polynomial &P, Interval Room) {
+    return assumeWithin(P, Room, When);
+  };
+  IndexForms Forms(Table, Assume);
+  const Polynomial Left = Forms.exact(Test->operand(0));
+  const Polynomial Slack =
+      Forms.exact(Test->operand(1)) - Left - (Test->is(OpKind::Lt) ? 1 : 0);
+  // A value read from memory has only its type's range for a bound.
+  if (llvm::any_of(Slack.atoms(), [&](Atom A) {
+        return Table.varies(A, Scope) && definedBy(Table[A].Source, OpKind::Load);
+      }))
+    return false;
+  const Bounds::Bound Least =
+      Bounds(Table, When, Scope).lower(Truth ? Slack : -Slack - 1);
+  if (!Least || Table.rangeOf(*Least).High < 0)
+    return false;
+  Into.push_back({*Least});
+  return true;
+}
+
+bool Nest::ensure(Value *Condition, bool Truth, const Op &At,
+                  bool OnlyIfSharp) {
+  const Context &Here = contextOf(*At.parent());
+  std::vector<Clause> Proof;
+  if ((OnlyIfSharp && !Here.Sharp) ||
+      !addProof(Condition, Truth, Here.Facts, Proof))
+    return false;
+  llvm::append_range(Required.Clauses, Proof);
+  return true;
+}
+
+} // namespace cuke::passes

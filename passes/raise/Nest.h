@@ -1,0 +1,108 @@
+#ifndef CUKE_PASSES_RAISE_NEST_H
+#define CUKE_PASSES_RAISE_NEST_H
+
+#include "passes/analysis/Subscripts.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace cuke::passes {
+
+/// The bytes from `Low` up to `High`, measured from a base pointer.
+struct Span {
+  Polynomial Low, High;
+};
+
+/// Where an access goes.
+struct Place {
+  Value *Base = nullptr;
+  ByteRange Bytes;
+  /// All that it can touch in the nest, if that is known ahead of the nest.
+  std::optional<Span> Hull;
+  /// The std::vector whose buffer this is, if known.
+  std::shared_ptr<Place> Owner;
+};
+
+struct Access {
+  Op *Source = nullptr;
+  Place At;
+  Domain When;
+
+  bool writes() const { return Source->is(OpKind::Store); }
+};
+
+/// What must be true for the conclusions drawn about a nest to hold.
+struct Requirements {
+  std::vector<Clause> Clauses;
+
+  /// Two base pointers must reach different memory.
+  struct Separation {
+    Span First, Second;
+    /// If set, they may instead be equal, provided that these hold.
+    std::optional<std::vector<Clause>> InPlace = std::vector<Clause>{};
+  };
+  llvm::MapVector<std::pair<Value *, Value *>, Separation> Separations;
+
+  /// Reads whose reach is unknown, each with the writes that it must miss.
+  llvm::MapVector<const Access *, llvm::SmallVector<const Access *>>
+      CheckedReads;
+};
+
+/// The accesses of a loop nest, and the questions that can be asked of them.
+class Nest {
+public:
+  /// \p Scope holds the nest. A guard can use any value from outside it.
+  Nest(Function &F, Op &Scope);
+
+  Function &F;
+  Op &Scope;
+  Atoms Table;
+  std::deque<Access> Accesses;
+  Requirements Required;
+
+  /// Describes a load or store, adding to `Required` what that assumes.
+  Access describe(Op &Source);
+
+  /// Adds to \p Into what keeps \p Write and \p Other from touching the same
+  /// byte in one run of \p Loop: in distinct iterations, or at all. False if
+  /// nothing that can be checked does.
+  bool keepApart(const Access &Write, const Access &Other, const Op &Loop,
+                 bool DistinctIterations, Requirements &Into);
+
+  /// Adds to `Required` that \p Write misses \p Load, which precedes the nest.
+  bool keepApartFromHoisted(const Access &Write, const Access &Load);
+
+  /// Adds to `Required` what makes \p Condition equal \p Truth whenever \p At
+  /// runs. With \p OnlyIfSharp, only if the guard will not fail needlessly.
+  bool ensure(Value *Condition, bool Truth, const Op &At, bool OnlyIfSharp);
+
+  /// All that \p Of can touch in one run of \p Within.
+  std::optional<Span> hullOf(const ByteRange &Of, const Domain &When,
+                             const Op &Within);
+  Span join(const Span &A, const Span &B);
+
+private:
+  struct Context {
+    Domain Facts;
+    /// No condition within the scope was left out of the facts.
+    bool Sharp = true;
+  };
+  const Context &contextOf(const Block &Body);
+  bool assumeWithin(const Polynomial &P, Interval Room, const Domain &When);
+  bool addProof(Value *Condition, bool Truth, const Domain &When,
+                std::vector<Clause> &Into);
+  Place placeOf(Value *Pointer, int64_t Size, const Domain &When);
+  bool separate(const Place &A, const Place &B, ConflictQuestion Question,
+                std::vector<Clause> Provided, Requirements &Into);
+  bool avoidOverlap(const Place &A, const Place &B, ConflictQuestion Question,
+                    std::vector<Clause> &Provided);
+  Requirements::Separation &separation(const Place &A, const Place &B,
+                                       Requirements &Into);
+
+  ConflictSolver Solver;
+  std::map<const Block *, Context> Contexts;
+  /// A vector may have lost its buffer to another since it was read.
+  bool BuffersMove = false;
+};
+
+} // namespace cuke::passes
+
+#endif

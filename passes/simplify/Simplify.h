@@ -1,0 +1,52 @@
+#ifndef CUKE_PASSES_SIMPLIFY_SIMPLIFY_H
+#define CUKE_PASSES_SIMPLIFY_SIMPLIFY_H
+
+#include "passes/analysis/Effects.h"
+
+namespace cuke::passes {
+
+/// Runs the steps below until none changes anything. This is what turns inlined
+/// C++ into counted loops over loads and stores. It keeps every rounding.
+void simplify(Function &F);
+
+/// How far the steps may go.
+struct Scope {
+  Function &F;
+  /// Nothing outside this block is changed.
+  Block &Body;
+  /// The caller will guard `Body`. Loads may then be moved out of its loops and
+  /// into it, past stores that only might alias, and `assume` may be used.
+  bool Guarded = false;
+};
+void simplify(const Scope &Within);
+
+// Each step returns whether it changed anything.
+
+/// Turns the fields of an alloca into values, if all its offsets are fixed.
+bool promoteLocals(const Scope &Within);
+
+/// Applies local identities, to values and to control flow.
+bool fold(const Scope &Within);
+
+/// Reuses what was computed, loaded, stored or tested before.
+bool reuseValues(const Scope &Within);
+
+/// Removes what no effect needs, carried values included.
+bool removeDeadCode(const Scope &Within);
+
+/// Moves out of loops what is the same in each iteration. A load that might
+/// fault is masked by the conditions under which it would have run.
+bool hoistInvariants(const Scope &Within);
+
+/// Turns a `while` into a `for` where its trip count can be computed first, and
+/// a value that grows by a fixed step into a function of the index.
+///
+///   for (p = a; p != b; ++p) *p   =>   for i < b - a: a[i]
+bool countLoops(const Scope &Within);
+
+/// Replaces short loops of a fixed trip count by copies of their body.
+bool unrollShortLoops(const Scope &Within);
+
+} // namespace cuke::passes
+
+#endif
