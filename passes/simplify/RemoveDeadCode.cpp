@@ -109,20 +109,20 @@ void cutUnneeded(Op &O, llvm::function_ref<bool(const Value *)> IsLive) {
 /// Once they have no users, removes the values that cutUnneeded left unfed.
 bool Liveness::dropUnneededValues(Op &O) {
   bool Changed = false;
-  if (O.isLoop())
-    for (const Value *Argument : llvm::reverse(carriedArguments(O)))
-      if (!LiveValues.contains(Argument)) {
-        if (O.isCounted())
-          O.eraseResult(Argument->index() - 1);
-        O.block().eraseArgument(Argument->index());
-        Changed = true;
-      }
-  if (isBranch(O) || O.is(OpKind::While))
-    for (const Value *Result : llvm::reverse(O.results()))
-      if (!LiveValues.contains(Result)) {
-        O.eraseResult(Result->index());
-        Changed = true;
-      }
+  const Values Carried = O.isLoop() ? carriedArguments(O) : Values{};
+  for (const Value *Argument : llvm::reverse(Carried))
+    if (!LiveValues.contains(Argument)) {
+      if (O.isCounted())
+        O.eraseResult(Argument->index() - 1);
+      O.block().eraseArgument(Argument->index());
+      Changed = true;
+    }
+  const Values Results = O.numBlocks() && !O.isCounted() ? O.results() : Values{};
+  for (const Value *Result : llvm::reverse(Results))
+    if (!LiveValues.contains(Result)) {
+      O.eraseResult(Result->index());
+      Changed = true;
+    }
   return Changed;
 }
 
