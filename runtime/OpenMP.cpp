@@ -6,8 +6,10 @@
 #include "runtime/OpenMP.h"
 
 #include "runtime/SavedErrno.h"
+#include <cstdlib>
 #include <dlfcn.h>
 #include <pthread.h>
+#include <strings.h>
 
 namespace cuke::runtime {
 namespace {
@@ -32,7 +34,7 @@ struct Library {
 };
 
 constinit Library OpenMP{};
-constinit bool Usable = false;
+constinit bool Usable = false, Fixed = false;
 
 /// Runs before the constructors of whatever links this library.
 [[gnu::constructor]] void findOpenMP() {
@@ -42,6 +44,8 @@ constinit bool Usable = false;
     if (void *Gomp = dlopen("libgomp.so.1", RTLD_LAZY))
       Usable = OpenMP.bind(Gomp);
   dlerror(); // The failures above are not the program's.
+  const char *Dynamic = std::getenv("OMP_DYNAMIC");
+  Fixed = Dynamic && strcasecmp(Dynamic, "false") == 0;
   // A child has none of the threads that OpenMP believes it has.
   pthread_atfork(nullptr, nullptr, [] { Usable = false; });
 }
@@ -52,6 +56,8 @@ int threadsAvailable() {
   const SavedErrno Errno; // OpenMP may set itself up here.
   return Usable && !OpenMP.InParallel() ? OpenMP.MaxThreads() : 1;
 }
+
+bool threadCountIsFixed() { return Fixed; }
 
 void runOnEveryThread(void (*Work)(void *), void *Context) {
   OpenMP.Parallel(Work, Context, 0, 0);

@@ -7,6 +7,9 @@ namespace cuke::runtime {
 /// a forked child, and where there is no OpenMP library.
 int threadsAvailable();
 
+/// Whether OMP_DYNAMIC=false forbids using fewer threads than are available.
+bool threadCountIsFixed();
+
 /// Calls \p Work on every thread of the pool. The caller is thread 0. Needs
 /// `threadsAvailable() > 1`.
 void runOnEveryThread(void (*Work)(void *Context), void *Context);

@@ -1,4 +1,5 @@
 /// Shares chunks among threads, and makes them look like the calling thread.
+#include "runtime/Backoff.h"
 #include "runtime/OpenMP.h"
 #include "runtime/SavedErrno.h"
 #include <algorithm>
@@ -20,6 +21,8 @@ constexpr size_t Apart = 128;
 /// Bounds the stack that a call takes. Any further threads only steal.
 constexpr long long MaxShares = 256;
 
+constinit Backoff Contention;
+
 /// One thread's run of chunks. Its owner works from the front and thieves from
 /// the back, so repeated sweeps find their data in the same cache.
 struct alignas(Apart) Share {
@@ -31,6 +34,8 @@ struct alignas(Apart) Share {
 
   const long long Begin, End;
   std::atomic<long long> Left, Stolen = 0;
+  /// How long its owner spent on chunks, stolen ones included.
+  Clock::duration Busy{};
 };
 
 /// An errno and its chunk, ordered so that the last chunk's is the greatest.
@@ -79,6 +84,7 @@ void Job::runChunk(long long Chunk) {
 }
 
 void Job::runShares(size_t Thread) {
+  const Clock::time_point Start = now();
   if (Thread < Shares.size()) {
     Share &Own = Shares[Thread];
     for (long long Chunk = Own.Begin; !Abandoned.load(Relaxed) && Own.claim();
@@ -92,6 +98,8 @@ void Job::runShares(size_t Thread) {
            Victim.claim())
       runChunk(Victim.End - 1 - Victim.Stolen.fetch_add(1, Relaxed));
   }
+  if (Thread < Shares.size())
+    Shares[Thread].Busy = now() - Start;
 }
 
 void Job::work() {
@@ -112,8 +120,18 @@ void Job::work() {
   fesetmode(&OwnMode);
 }
 
+void recordTimeLost(Clock::time_point Start, std::span<const Share> Shares) {
+  const Clock::time_point End = now();
+  Clock::duration Lost = End - Start;
+  // Each share lies in another processor's cache, so read as few as will do.
+  for (size_t Index = 0; Index < Shares.size() && Lost > Backoff::Tolerated;
+       ++Index)
+    Lost -= Shares[Index].Busy;
+  Contention.record(End, Lost);
+}
+
 bool runOnThreads(ChunkBody Body, const void *Context, long long Chunks,
-                  long long Threads) {
+                  long long Threads, Clock::time_point Start) {
   const long long Count = std::min({Threads, Chunks, MaxShares});
   auto *Shares = static_cast<Share *>(
       __builtin_alloca_with_align(Count * sizeof(Share), 8 * Apart));
@@ -129,6 +147,8 @@ bool runOnThreads(ChunkBody Body, const void *Context, long long Chunks,
   // smaller team leaves out, and must then start them again.
   runOnEveryThread([](void *Shared) { static_cast<Job *>(Shared)->work(); },
                    &Call);
+  if (!threadCountIsFixed())
+    recordTimeLost(Start, Call.Shares);
   if (Call.Abandoned.load(Relaxed))
     return false;
   if (const int Raised = Call.NewExceptions.load(Relaxed))
@@ -145,7 +165,8 @@ bool cuke_rt_parallel(cuke::runtime::ChunkBody Body, const void *Context,
                       long long Chunks) noexcept {
   using namespace cuke::runtime;
   if (const int Threads = Chunks > 1 ? threadsAvailable() : 1; Threads > 1)
-    return runOnThreads(Body, Context, Chunks, Threads);
+    if (const Clock::time_point Now = now(); !Contention.isPaused(Now))
+      return runOnThreads(Body, Context, Chunks, Threads, Now);
   for (long long Chunk = 0; Chunk < Chunks; ++Chunk)
     if (!Body(Context, Chunk))
       return false;

@@ -8,7 +8,7 @@ add_executable(ir_tests
   VerifierTest.cpp)
 target_link_libraries(ir_tests PRIVATE cuke_ir LLVMSupport)
 
-add_executable(runtime_tests ParallelTest.cpp SaveTest.cpp)
+add_executable(runtime_tests BackoffTest.cpp ParallelTest.cpp SaveTest.cpp)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_sources(runtime_tests PRIVATE VectorMathTest.cpp)
 endif()
@@ -21,4 +21,5 @@ foreach(part ir runtime)
     RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
   add_test(NAME unit-${part} COMMAND ${part}_tests --gtest_brief=1)
 endforeach()
-set_tests_properties(unit-runtime PROPERTIES ENVIRONMENT OMP_NUM_THREADS=4)
+set_tests_properties(unit-runtime PROPERTIES
+  ENVIRONMENT "OMP_NUM_THREADS=4;OMP_DYNAMIC=false")

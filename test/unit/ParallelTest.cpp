@@ -26,6 +26,9 @@ template <typename Fn> bool forEachChunk(long long Chunks, const Fn &Body) {
 
 struct Parallel : testing::Test {
   void SetUp() override {
+    // With fewer threads, the chunks here would wait for each other for ever.
+    ASSERT_STREQ(std::getenv("OMP_DYNAMIC"), "false")
+        << "run this through CTest";
     ASSERT_STREQ(std::getenv("OMP_NUM_THREADS"), "4")
         << "run this through CTest";
   }
