@@ -33,6 +33,7 @@ std::string copy(const std::string &Loop, const std::string &Stored = "f32") {
 }
 
 TEST(CompareRuns, FindsAFalseClaimOfIndependence) {
+  EXPECT_NE(difference(copy("for %n"), copy("for %n independent")), "");
   EXPECT_EQ(difference(copy("for %n"), copy("for %n")), "");
   EXPECT_THAT(difference(copy("for %n"), copy("generate %n")),
               HasSubstr("x = byte 0 of object 0, y = byte 4 of object 0"));

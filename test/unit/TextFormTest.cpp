@@ -24,7 +24,10 @@ constexpr llvm::StringLiteral EveryKindOfSyntax =
     %2 = cast %n : u8 exact
     yield %2
   }
-  %ok = parallel %n [16, 32] (%chunk) {
+  %ok = try {
+    yield true
+  }
+  parallel %n [16, 32] (%chunk) {
     %room = alloca size 64
     %wide = splat %s : f32x4
     %index = pack 0:i32, 2:i32
