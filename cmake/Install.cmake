@@ -4,9 +4,7 @@ include(CMakePackageConfigHelpers)
 install(TARGETS cuke cuke-rewrite cuke_rt EXPORT cuke
         LIBRARY DESTINATION lib
         RUNTIME DESTINATION bin)
-if(TARGET cuke-opt)
-  install(TARGETS cuke-opt RUNTIME DESTINATION bin)
-endif()
+install(TARGETS cuke-opt RUNTIME DESTINATION bin)
 install(DIRECTORY runtime/include/cuke DESTINATION include)
 
 set_target_properties(cuke PROPERTIES EXPORT_NAME plugin)

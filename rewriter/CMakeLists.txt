@@ -32,10 +32,15 @@ cuke_embed_text(cuke_rewriter site "${CMAKE_CURRENT_SOURCE_DIR}/embedded/site.h"
 
 find_library(CUKE_CLANG_LIBRARY clang-cpp REQUIRED HINTS "${LLVM_LIBRARY_DIR}")
 
+# Linked with its own Clang, so that it loads into another one far enough to say
+# what is wrong.
 add_library(cuke MODULE ../plugin/Entry.cpp)
 target_link_libraries(cuke PRIVATE cuke_rewriter "${CUKE_CLANG_LIBRARY}" LLVM
                                    ${CMAKE_DL_LIBS})
 target_link_options(cuke PRIVATE LINKER:--exclude-libs,ALL)
+# ccache looks at the plugin's date, so that must change with the optimizer.
+add_dependencies(cuke cuke-opt)
+set_property(TARGET cuke PROPERTY LINK_DEPENDS "$<TARGET_FILE:cuke-opt>")
 
 add_executable(cuke-rewrite CukeRewrite.cpp)
 target_link_libraries(cuke-rewrite PRIVATE cuke_rewriter "${CUKE_CLANG_LIBRARY}" LLVM)
