@@ -24,8 +24,14 @@ std::string globalName(const NamedDecl &D) {
   };
   while (IsUnnamed(Scope)) {
     Scope = Scope->getParent()->getRedeclContext();
-    if (!Scope->lookup(D.getDeclName()).empty())
-      return ""; // That declaration would be found instead.
+    auto HasRival = [&](const DeclContext *Other) {
+      return !IsUnnamed(Other) && !Other->lookup(D.getDeclName()).empty();
+    };
+    if (HasRival(Scope) ||
+        llvm::any_of(Scope->using_directives(), [&](auto *Directive) {
+          return HasRival(Directive->getNominatedNamespace());
+        }))
+      return "";
   }
   if (Scope->isTranslationUnit())
     return "::" + D.getName().str();

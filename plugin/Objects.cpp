@@ -145,12 +145,14 @@ Value *Lifter::placementNew(const CXXNewExpr &E) {
   if (!E.getOperatorNew()->isReservedGlobalPlacementOperator() || E.isArray())
     decline(Cause::Allocation, "'new'");
   const QualType T = E.getAllocatedType();
-  // Constructors are lifted without the pointer to the virtual table.
+  // Constructors are lifted without the pointer to the virtual table, and a
+  // reference is taken never to change.
   if (containsType(Context, T, [](QualType Inner) {
         const CXXRecordDecl *Class = Inner->getAsCXXRecordDecl();
-        return Class && Class->isDynamicClass();
+        return Inner->isReferenceType() || (Class && Class->isDynamicClass());
       }))
-    decline(Cause::Unsupported, "placing an object with virtual functions");
+    decline(Cause::Unsupported,
+            "placing an object that has references or virtual functions");
   Value *Address = evaluate(E.getPlacementArg(0));
   if (!frame().InLibrary) // The storage may have held another type.
     Address = punned(Address);

@@ -104,7 +104,8 @@ SourceLocation SourceText::before(const Stmt &S) const {
     } else if (const std::optional<size_t> Line = Tokens[Index - 1].Directive) {
       Index = *Line;
       const auto [Closes, Opens] = nestingOf(Index);
-      if ((Depth -= Opens) < 0)
+      Depth -= Opens;
+      if (Depth < 0)
         break;
       Depth -= Closes;
       SawPragma |= isLoopPragma(Index);
@@ -160,7 +161,8 @@ bool SourceText::inSameBranch(SourceLocation Begin, SourceLocation End) const {
   for (size_t Index = indexAt(Begin), Last = indexAt(End); Index < Last;
        ++Index) {
     const auto [Closes, Opens] = nestingOf(Index);
-    if ((Depth += Closes) < 0)
+    Depth += Closes;
+    if (Depth < 0)
       return false;
     Depth += Opens;
   }

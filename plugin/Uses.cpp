@@ -55,7 +55,7 @@ void Uses::scan(const Stmt *S, Fate Address) {
 
 void Uses::scanStatement(const Stmt &S) {
   const unsigned Begin = Position;
-  HasLabels |= isa<LabelStmt>(S);
+  HasHiddenReads |= isa<LabelStmt, OMPExecutableDirective>(S);
   Fate OfChildren = Fate::Kept;
   if (isa<ReturnStmt>(S))
     OfChildren = Fate::Returned;
@@ -67,6 +67,7 @@ void Uses::scanStatement(const Stmt &S) {
     for (const Decl *D : Declaration->decls()) {
       if (const auto *Variable = dyn_cast<VarDecl>(D)) {
         Declarations[Variable] = Position - 1;
+        HasHiddenReads |= Variable->getType()->isVariablyModifiedType();
         if (Variable->hasAttr<CleanupAttr>())
           All[Variable].push_back({Position - 1, Fate::Kept});
       }
@@ -85,6 +86,8 @@ void Uses::scanStatement(const Stmt &S) {
 }
 
 bool Uses::scanExpression(const Expr &E, Fate Address) {
+  HasHiddenReads |=
+      isa<ExplicitCastExpr>(E) && E.getType()->isVariablyModifiedType();
   if (const auto *Name = dyn_cast<DeclRefExpr>(&E)) {
     const Use Here{Position - 1, Name->isNonOdrUse() ? Fate::Dropped : Address};
     All[Name->getDecl()].push_back(Here);
@@ -220,7 +223,7 @@ Fate Uses::fateOutside(const ValueDecl *Variable, Span Code) const {
 }
 
 bool Uses::isLiveAfter(const ValueDecl *Variable, Span Code) const {
-  return HasLabels || isUsedIn(Variable, {Code.End, Position}) ||
+  return HasHiddenReads || isUsedIn(Variable, {Code.End, Position}) ||
          llvm::any_of(Loops, [&](Span Loop) {
            return Loop.contains(Code.Begin) && !isDeclaredIn(Variable, Loop);
          });

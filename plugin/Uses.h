@@ -64,7 +64,9 @@ private:
 
   UseCache &Others;
   unsigned Position = 1;
-  bool HasLabels = false;
+  /// Whether a variable may be read where positions do not show it: after a
+  /// `goto`, in an OpenMP clause, or in the bound of an array type.
+  bool HasHiddenReads = false;
   llvm::DenseMap<const clang::ValueDecl *, llvm::SmallVector<Use, 2>> All;
   llvm::DenseMap<const clang::ValueDecl *, unsigned> Declarations;
   llvm::DenseMap<const clang::Stmt *, Span> Spans;
