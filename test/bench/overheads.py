@@ -39,10 +39,12 @@ def seconds_to_compile(compiler: list[str], source: Path, scratch: Path) -> floa
 def report_compiles(cuke: list[str], scratch: Path) -> None:
     print("Compiling               plain s   cuke s     ratio")
     for source in [HERE / "no_kernel.cpp", *sorted(EXAMPLES.glob("*.cpp"))]:
-        before, after = (
-            min(seconds_to_compile(compiler, source, scratch) for _ in range(ROUNDS))
-            for compiler in (PLAIN, cuke)
-        )
+        # In turns, so that a change in the machine's load falls on both.
+        rounds = [
+            [seconds_to_compile(each, source, scratch) for each in (PLAIN, cuke)]
+            for _ in range(ROUNDS)
+        ]
+        before, after = map(min, zip(*rounds, strict=True))
         print(f"{source.name:21} {before:9.2f} {after:8.2f} {after / before:9.2f}")
 
 
