@@ -51,6 +51,11 @@ CompileCommand CompileCommand::parse(ArrayRef<std::string> Arguments) {
   CompileCommand Command;
   Command.Object = Parsed.getLastArgValue(OPT_o);
   Command.Depfile = Parsed.getLastArgValue(OPT_MF);
+  if (Command.Depfile.empty() && Parsed.hasArg(OPT_MD, OPT_MMD)) {
+    SmallString<256> Path(Command.Object);
+    sys::path::replace_extension(Path, "d");
+    Command.Depfile = Path.str();
+  }
   Command.Silent = Parsed.hasArg(OPT_w);
   std::vector<std::string> Inputs = Parsed.getAllArgValues(OPT_INPUT);
   erase_if(Inputs, [&](const std::string &Input) {

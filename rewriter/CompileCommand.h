@@ -17,7 +17,7 @@ struct CompileCommand {
   /// What Clang needs to parse the source as the compiler would. Flags that
   /// Clang does not know, or that ask for output, are left out.
   std::vector<std::string> Flags;
-  /// The values of `-o` and `-MF`.
+  /// What the compiler writes; empty where the command does not say.
   std::string Object, Depfile;
   /// Whether there is a `-w`.
   bool Silent = false;

@@ -3,6 +3,7 @@
 #include "rewriter/Expander.h"
 #include "rewriter/FirstError.h"
 #include "clang/AST/ASTConsumer.h"
+#include "clang/AST/ASTContext.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
@@ -50,10 +51,29 @@ static bool runClang(const CompileCommand &Command,
   return Invocation.run();
 }
 
+namespace {
+/// Parses all but the bodies in system headers, which cuke has not changed and
+/// which take half the time.
+class CheckAction : public ASTFrontendAction {
+  class Consumer : public ASTConsumer {
+    bool shouldSkipFunctionBody(Decl *D) override {
+      return D->getASTContext().getSourceManager().isInSystemHeader(
+          D->getLocation());
+    }
+  };
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    Compiler.getFrontendOpts().SkipFunctionBodies = true;
+    return std::make_unique<Consumer>();
+  }
+};
+} // namespace
+
 static llvm::Error checkCompiles(const CompileCommand &Command,
                                  StringRef Text) {
   FirstError Diagnostics;
-  runClang(Command, std::make_unique<SyntaxOnlyAction>(), &Diagnostics, Text);
+  runClang(Command, std::make_unique<CheckAction>(), &Diagnostics, Text);
   return Diagnostics.take();
 }
 
@@ -78,8 +98,11 @@ private:
     Compiler.getDiagnosticOpts().IgnoreWarnings = Command.Silent;
     Rewrite Changes = optimizeKernels(Compiler, Opts, Reader::AnyCompiler);
     std::string Text = Files->expand(Changes);
+    // Only the epilogue spells the user's types and globals. Without one, the
+    // user's text is not worth a second parse.
+    StringRef Doubtful = Changes.Epilogue.empty() ? Changes.Prelude : Text;
     if (!Changes.empty())
-      if (llvm::Error Fault = checkCompiles(Command, Text)) {
+      if (llvm::Error Fault = checkCompiles(Command, Doubtful)) {
         diagnose(Compiler.getDiagnostics(), Changes.Required, std::move(Fault));
         Text = Files->expand({});
       }

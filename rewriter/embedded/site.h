@@ -29,7 +29,10 @@ __cuke_leave(__cuke_call *call) noexcept {
 
 template <class T>
 __attribute__((always_inline)) inline char *__cuke_bytes(T *object) noexcept {
-  return (char *)object;
+  // Under -Wcast-qual, GCC rejects every cast that drops a `__restrict`.
+  char *bytes;
+  __builtin_memcpy(&bytes, &object, sizeof bytes);
+  return bytes;
 }
 // For an array of variable length, which no template can take.
 __attribute__((always_inline)) inline char *
