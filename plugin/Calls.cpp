@@ -63,6 +63,8 @@ Value *Lifter::call(const CallExpr &E, Value *Into) {
 
   if (const Outcome Known = builtinCall(*Callee, E, Into))
     return *Known;
+  if (Value *Extreme = extremeOfList(*Callee, List))
+    return Extreme;
   if (const auto *Invoker = dyn_cast<CXXMethodDecl>(Callee);
       Invoker && Invoker->isLambdaStaticInvoker()) {
     if (Invoker->getParent()->isGenericLambda())

@@ -1,5 +1,6 @@
-/// The two things about standard containers that inlining does not show: how
-/// far their elements extend, and that swapping them frees nothing.
+/// What inlining does not show about standard containers: how far their
+/// elements extend, that swapping them frees nothing, and how long a braced
+/// list is.
 #include "plugin/Lifter.h"
 
 using namespace clang;
@@ -55,6 +56,31 @@ bool Lifter::swapContainers(const FunctionDecl &Callee,
                   store(First, Places[1], Leaf);
                 });
   return true;
+}
+
+/// `std::min({a, b, c})` or `std::max` of numbers, without the library's loop
+/// over pointers. Null for any other call.
+Value *Lifter::extremeOfList(const FunctionDecl &Callee, Arguments List) {
+  if (!Callee.isInStdNamespace() || !Callee.getIdentifier() ||
+      !isLibrary(Callee) || List.size() != 1 ||
+      (Callee.getName() != "min" && Callee.getName() != "max"))
+    return nullptr;
+  const auto *Braces = dyn_cast<CXXStdInitializerListExpr>(List.front());
+  const QualType T = Callee.getReturnType();
+  if (!Braces || !T->isBuiltinType())
+    return nullptr;
+  const Expr *Array = Braces->getSubExpr();
+  const int64_t Count =
+      Context.getAsConstantArrayType(Array->getType())->getSExtSize();
+  Value *Elements = evaluate(Array);
+  Value *Best = load(Elements, T);
+  for (int64_t Index = 1; Index < Count; ++Index) {
+    Value *Next = load(advance(Elements, B.i64(Index), T), T);
+    Value *Wins = Callee.getName() == "min" ? arithmetic(BO_LT, Next, Best)
+                                            : arithmetic(BO_LT, Best, Next);
+    Best = B.select(Wins, Next, Best);
+  }
+  return Best;
 }
 
 void Lifter::noteBufferField(Value *Address, Value *Object,

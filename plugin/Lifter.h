@@ -312,6 +312,7 @@ private:
   // Containers.cpp
   bool swapContainers(const clang::FunctionDecl &Callee,
                       llvm::ArrayRef<Value *> Objects);
+  Value *extremeOfList(const clang::FunctionDecl &Callee, Arguments List);
   void noteBufferField(Value *Address, Value *Object,
                        const clang::FieldDecl &Field);
   Value *withExtent(Value *Begin, Value *Address);
