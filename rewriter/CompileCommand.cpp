@@ -36,6 +36,17 @@ static bool isCxxSource(StringRef Path, StringRef Language) {
          types::lookupTypeForExtension(Extension) == types::TY_CXX;
 }
 
+/// Another Clang's cannot be read. CMake, which spells it this way, names the
+/// header's text as well.
+static void dropPrecompiledHeader(std::vector<std::string> &Flags) {
+  static constexpr StringRef Prefix[] = {"-Xclang", "-include-pch", "-Xclang"};
+  constexpr ptrdiff_t Length = std::size(Prefix) + 1;
+  auto Found = std::search(Flags.begin(), Flags.end(), std::begin(Prefix),
+                           std::end(Prefix));
+  if (Flags.end() - Found >= Length)
+    Flags.erase(Found, Found + Length);
+}
+
 CompileCommand CompileCommand::parse(ArrayRef<std::string> Arguments) {
   SmallVector<const char *> Words;
   for (const std::string &Argument : Arguments)
@@ -70,6 +81,7 @@ CompileCommand CompileCommand::parse(ArrayRef<std::string> Arguments) {
         !isIrrelevant(Argument->getOption()))
       Argument->render(Parsed, Kept);
   Command.Flags.assign(Kept.begin(), Kept.end());
+  dropPrecompiledHeader(Command.Flags);
   return Command;
 }
 

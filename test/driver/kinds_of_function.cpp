@@ -31,6 +31,7 @@ struct row {
 };
 
 extern "C" [[cuke::kernel]] void outer(int *__restrict x, int n) {
+  // NOLINTNEXTLINE(clang-diagnostic-c++23-lambda-attributes)
   auto inner = [] [[cuke::kernel]] (int *y, int m) {
     for (int i = 0; i < m; ++i)
       y[i] *= 2;
