@@ -27,12 +27,12 @@ cl::opt<std::string> OutputPath("o", cl::desc("Where to write"), cl::init("-"),
 cl::list<std::string>
     PassNames("passes", cl::CommaSeparated, cl::cat(Category),
               cl::desc("The passes to run, or `none` (default: the pipeline)"));
-cl::opt<Form>
-    Emit("emit", cl::desc("What to write"), cl::init(Form::IR), cl::cat(Category),
-         cl::values(clEnumValN(Form::IR, "ir", "The IR (default)"),
-                    clEnumValN(Form::Code, "code", "C++, without its support"),
-                    clEnumValN(Form::Report, "report", "A line for each loop"),
-                    clEnumValN(Form::Json, "json", "All that the plugin needs")));
+cl::opt<Form> Emit(
+    "emit", cl::desc("What to write"), cl::init(Form::IR), cl::cat(Category),
+    cl::values(clEnumValN(Form::IR, "ir", "The IR (default)"),
+               clEnumValN(Form::Code, "code", "C++, without its support"),
+               clEnumValN(Form::Report, "report", "A line for each loop"),
+               clEnumValN(Form::Json, "json", "All that the plugin needs")));
 cl::opt<bool> PrintAfterAll("print-after-all", cl::cat(Category),
                             cl::desc("Print the IR after each pass on stderr"));
 cl::opt<bool> Locations("locations", cl::cat(Category),
@@ -59,12 +59,13 @@ void writeJson(const emit::Output &Generated, const passes::Report &Log,
                llvm::raw_ostream &OS) {
   llvm::json::Array Remarks;
   for (const ir::Remark &Line : Log.remarks())
-    Remarks.push_back(llvm::json::Object{{"file", llvm::json::fixUTF8(Line.File)},
-                                         {"line", Line.Line},
-                                         {"column", Line.Column},
-                                         {"outcome", Line.Outcome},
-                                         {"detail", llvm::json::fixUTF8(Line.Detail)},
-                                         {"remedy", llvm::json::fixUTF8(Line.Remedy)}});
+    Remarks.push_back(
+        llvm::json::Object{{"file", llvm::json::fixUTF8(Line.File)},
+                           {"line", Line.Line},
+                           {"column", Line.Column},
+                           {"outcome", Line.Outcome},
+                           {"detail", llvm::json::fixUTF8(Line.Detail)},
+                           {"remedy", llvm::json::fixUTF8(Line.Remedy)}});
   OS << llvm::json::Object{{"support", Generated.Support},
                            {"code", Generated.Code},
                            {"remarks", std::move(Remarks)}}
@@ -81,7 +82,8 @@ void write(ir::Function &F, const passes::Report &Log, llvm::raw_ostream &OS) {
   case Form::Report:
     for (const ir::Remark &Line : Log.remarks())
       OS << "@" << F.Name << ":" << Line.Line << ": " << Line.Outcome << ": "
-         << Line.Detail << (Line.Remedy.empty() ? "" : "; ") << Line.Remedy << "\n";
+         << Line.Detail << (Line.Remedy.empty() ? "" : "; ") << Line.Remedy
+         << "\n";
     return;
   case Form::Json:
     return writeJson(emit::Cpu.Emit(F), Log, OS);

@@ -11,8 +11,8 @@ struct Obstacle {
   std::string Reason, Remedy;
 };
 
-/// Gathers what the passes have to say about each of the user's loops. A loop is
-/// known by its location, which its copies share.
+/// Gathers what the passes have to say about each of the user's loops. A loop
+/// is known by its location, which its copies share.
 class Report {
 public:
   /// Notes the loops of \p F, so that none goes unmentioned.

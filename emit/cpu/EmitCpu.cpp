@@ -34,7 +34,8 @@ public:
                     llvm::StringRef Context, llvm::ArrayRef<Value *> Captures);
 
 private:
-  template <typename... Parts> void line(const char *Format, Parts &&...Values) {
+  template <typename... Parts>
+  void line(const char *Format, Parts &&...Values) {
     Text.append(size_t{2} * Depth, ' ');
     Text += formatv(Format, std::forward<Parts>(Values)...).str() + "\n";
   }
@@ -77,8 +78,8 @@ void Writer::declareResults(const Op &O) {
 /// All sources are read before any target changes.
 void Writer::assign(llvm::ArrayRef<Value *> Targets,
                     llvm::ArrayRef<Value *> Sources) {
-  const bool InOrder = Targets.size() == 1 || Targets.empty() ||
-                       !Targets.front()->argumentOf();
+  const bool InOrder =
+      Targets.size() == 1 || Targets.empty() || !Targets.front()->argumentOf();
   for (auto [Target, Source] : llvm::zip_equal(Targets, Sources))
     if (InOrder)
       line("{0} = {1};", Spell(Target), Spell(Source));
@@ -94,7 +95,8 @@ void Writer::writeIf(const Op &If) {
     return Arm.begin()->is(OpKind::Abandon) || Arm.begin()->is(OpKind::Fail);
   };
   declareResults(If);
-  line(IsRare(If.block(0)) ? "if (__builtin_expect({0}, false)) {{" : "if ({0}) {{",
+  line(IsRare(If.block(0)) ? "if (__builtin_expect({0}, false)) {{"
+                           : "if ({0}) {{",
        Spell(If.operand(0)));
   for (const Block &Arm : If.blocks()) {
     if (&Arm != &If.block(0)) {
@@ -114,7 +116,8 @@ void Writer::writeFor(const Op &Loop) {
   const Values Carried = carriedArguments(Loop);
   for (auto [Argument, Initial] : llvm::zip(Carried, initialValues(Loop)))
     define(Argument, Spell(Initial), /*Constant=*/false);
-  if (rangeOf(Loop.operand(0)).High < ShortLoop && !Loop.operand(0)->isConstant())
+  if (rangeOf(Loop.operand(0)).High < ShortLoop &&
+      !Loop.operand(0)->isConstant())
     line("CUKE_AS_WRITTEN");
   line("for (i64 {0} = 0; {0} < {1}; ++{0}) {{",
        Spell.declare(Loop.block().argument(0)), Spell(Loop.operand(0)));
@@ -182,8 +185,8 @@ void Writer::writeParallel(const Op &Launch) {
     Writer Inner(Whole, Width);
     Inner.Spell.inherit(Spell);
     Whole.Chunks += formatv(
-        "namespace width{0} {{\nCUKE_TARGET_{0} {1}} // namespace width{0}\n\n", Width,
-        Inner.chunk(Body, Stem, Context, Captures.getArrayRef()));
+        "namespace width{0} {{\nCUKE_TARGET_{0} {1}} // namespace width{0}\n\n",
+        Width, Inner.chunk(Body, Stem, Context, Captures.getArrayRef()));
     Bodies.push_back(formatv("width{0}::{1}", Width, Stem));
   }
 
@@ -280,7 +283,8 @@ std::string Writer::entry() {
     Parameters += formatv(", {0} {1}", Spell.typeName(Parameter->type()),
                           Spell.declare(Parameter));
   for (auto [Index, Result] : llvm::enumerate(Results))
-    Parameters += formatv(", {0} &result{1}", Spell.typeName(Result->type()), Index);
+    Parameters +=
+        formatv(", {0} &result{1}", Spell.typeName(Result->type()), Index);
   openFunction(Whole.F.Name + "(" + Parameters + ")");
   line("using namespace width{0};", VectorWidths[0]);
   line("u64 launched = 0;");
@@ -301,10 +305,11 @@ std::string supportText() {
 #include "WidthSupportText.inc"
       ;
   for (const unsigned Width : VectorWidths)
-    Text += formatv("\n#define CUKE_WIDTH {0}\n#define CUKE_TARGET CUKE_TARGET_{0}\n"
-                    "namespace __cuke::width{0} {{\n{1}} // namespace __cuke::width{0}\n"
-                    "#undef CUKE_TARGET\n#undef CUKE_WIDTH\n",
-                    Width, ForWidth);
+    Text += formatv(
+        "\n#define CUKE_WIDTH {0}\n#define CUKE_TARGET CUKE_TARGET_{0}\n"
+        "namespace __cuke::width{0} {{\n{1}} // namespace __cuke::width{0}\n"
+        "#undef CUKE_TARGET\n#undef CUKE_WIDTH\n",
+        Width, ForWidth);
   return Text;
 }
 

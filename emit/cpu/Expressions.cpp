@@ -83,7 +83,8 @@ std::string Expressions::declare(const Value *V) {
   if (!Stem.empty() && Stem.back() != '_')
     Stem += '_';
   const std::string Number = std::to_string(Names.size());
-  return Names[V] = (Stem.empty() ? "v" : llvm::StringRef(Stem).lower()) + Number;
+  return Names[V] =
+             (Stem.empty() ? "v" : llvm::StringRef(Stem).lower()) + Number;
 }
 
 std::string Expressions::constant(const Value &V) const {
@@ -137,7 +138,8 @@ std::string Expressions::list(llvm::ArrayRef<Value *> Operands) {
   return llvm::join(Parts, ", ");
 }
 
-std::string Expressions::converted(const std::string &Text, Type From, Type To) {
+std::string Expressions::converted(const std::string &Text, Type From,
+                                   Type To) {
   if (representation(From) == representation(To))
     return Text;
   return formatv(To.isVector() ? "convert<{0}>({1})" : "{0}({1})", typeName(To),
@@ -146,14 +148,16 @@ std::string Expressions::converted(const std::string &Text, Type From, Type To) 
 
 std::string Expressions::arithmetic(const Op &O, llvm::StringRef Symbol) {
   const Type Ty = O.result()->type();
-  // The IR's integers wrap, even where C++'s may not: code that was moved out of
-  // a branch or a loop can overflow where the original never ran.
+  // The IR's integers wrap, even where C++'s may not: code that was moved out
+  // of a branch or a loop can overflow where the original never ran.
   const bool Wraps =
-      Ty.isInteger() && llvm::is_contained({OpKind::Add, OpKind::Sub,
-                                            OpKind::Mul, OpKind::Shl},
-                                           O.Kind);
+      Ty.isInteger() &&
+      llvm::is_contained({OpKind::Add, OpKind::Sub, OpKind::Mul, OpKind::Shl},
+                         O.Kind);
   const bool Promotes = !Ty.isVector() && !Ty.isFloat() && Ty.bits() < 32;
-  const Type Work = !Wraps ? Ty : Promotes ? Type(Scalar::U32) : Ty.asUnsigned();
+  const Type Work = !Wraps     ? Ty
+                    : Promotes ? Type(Scalar::U32)
+                               : Ty.asUnsigned();
   const auto Operand = [&](unsigned Index) {
     const Value *V = O.operand(Index);
     return Work == Ty ? term(V) : converted((*this)(V), Ty, Work);
@@ -162,8 +166,9 @@ std::string Expressions::arithmetic(const Op &O, llvm::StringRef Symbol) {
   const Op *Splat = definedBy(O.operand(1), OpKind::Splat);
   const Value *Amount = Splat ? Splat->operand(0) : O.operand(1);
   if (O.is(OpKind::Shl) || O.is(OpKind::Shr))
-    Right = Amount->isConstant() ? std::to_string(Amount->bits() % Ty.bits())
-                                 : formatv("({0} & {1})", Right, Ty.bits() - 1).str();
+    Right = Amount->isConstant()
+                ? std::to_string(Amount->bits() % Ty.bits())
+                : formatv("({0} & {1})", Right, Ty.bits() - 1).str();
   const std::string Text = formatv("{0} {1} {2}", Operand(0), Symbol, Right);
   return Promotes ? typeName(Ty) + "(" + Text + ")" : converted(Text, Work, Ty);
 }
@@ -182,12 +187,12 @@ std::string Expressions::comparison(const Op &O, llvm::StringRef Symbol) {
 std::string Expressions::selection(const Op &O) {
   const Type Ty = representation(O.result()->type());
   const Type Test = O.operand(0)->type();
-  const std::string Condition =
-      Test.isVector() && representation(Test) != Ty.asSigned()
-          ? converted((*this)(O.operand(0)), Test, Ty.asSigned())
-          : term(O.operand(0));
-  return formatv("{0} ? {1} : {2}", Condition, term(O.operand(1)),
-                 term(O.operand(2)));
+  if (!Test.isVector())
+    return formatv("{0} ? {1} : {2}", term(O.operand(0)), term(O.operand(1)),
+                   term(O.operand(2)));
+  return formatv("blend({0}, {1})",
+                 converted((*this)(O.operand(0)), Test, Ty.asSigned()),
+                 list(O.operands().drop_front()));
 }
 
 std::string Expressions::conversion(const Op &O) {
@@ -215,17 +220,20 @@ std::string Expressions::math(const Op &O) {
   }
   if (Info.Class == MathClass::Complex) {
     const auto [Name, Part] = Info.Name.split('_');
-    const std::string First = "complex(" + list(O.operands().take_front(2)) + ")";
+    const std::string First =
+        "complex(" + list(O.operands().take_front(2)) + ")";
     const std::string Whole =
         Info.Operands == 2
-            ? formatv("__builtin_{0}{1}({2})", Name, mathSuffix(Ty), First).str()
+            ? formatv("__builtin_{0}{1}({2})", Name, mathSuffix(Ty), First)
+                  .str()
             : formatv("{0} {1} complex({2})", First, Name == "cmul" ? '*' : '/',
                       list(O.operands().drop_front(2)))
                   .str();
     return formatv("{0}({1})", Part == "re" ? "__real__" : "__imag__", Whole);
   }
 
-  const std::string Builtin = formatv("__builtin_{0}{1}", Info.Name, mathSuffix(Ty));
+  const std::string Builtin =
+      formatv("__builtin_{0}{1}", Info.Name, mathSuffix(Ty));
   if (!Ty.isVector())
     return Builtin + "(" + Arguments + ")";
   if (O.Attrs.Callee == MathFn::Sqrt)
@@ -248,10 +256,11 @@ std::string Expressions::access(const Op &O) {
   const auto Where = O.operands().drop_front(Stores);
   const Value *Mask = Where.size() > 1 ? Where[1] : nullptr;
   const bool ByLane = Mask && Mask->type().isVector();
-  std::string Call = formatv(
-      "{0}{1}<{2}>({3}", nameOf(O.Kind),
-      ByLane ? "_masked" : O.Attrs.MayAlias || Ty.isVector() ? "_untyped" : "",
-      typeName(Ty), (*this)(Where[0]));
+  std::string Call = formatv("{0}{1}<{2}>({3}", nameOf(O.Kind),
+                             ByLane                              ? "_masked"
+                             : O.Attrs.MayAlias || Ty.isVector() ? "_untyped"
+                                                                 : "",
+                             typeName(Ty), (*this)(Where[0]));
   if (Stores)
     Call += ", " + (*this)(O.operand(0));
   if (ByLane)
@@ -260,7 +269,8 @@ std::string Expressions::access(const Op &O) {
   if (!Mask)
     return Call;
   return Stores ? formatv("if ({0}) {1}", (*this)(Mask), Call).str()
-                : formatv("{0} ? {1} : {2}{{}", term(Mask), Call, typeName(Ty)).str();
+                : formatv("{0} ? {1} : {2}{{}", term(Mask), Call, typeName(Ty))
+                      .str();
 }
 
 std::string Expressions::laneFor(const Value *Scalar, Type Vector) {

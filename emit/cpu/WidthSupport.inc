@@ -30,6 +30,10 @@ template <class T> CUKE_HELPER T min(T a, T b) { return b < a ? b : a; }
 
 template <class T> CUKE_HELPER T max(T a, T b) { return a < b ? b : a; }
 
+template <class M, class V> CUKE_HELPER V blend(M mask, V a, V b) {
+  return mask ? a : b;
+}
+
 // Subtracting zero changes nothing, not even the sign of a zero.
 template <class V, class T> CUKE_HELPER V splat(T value) { return value - V{}; }
 

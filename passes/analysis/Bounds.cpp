@@ -143,19 +143,19 @@ Bounds::Bound Bounds::limitOf(Value *V, bool Upper) {
     if (Table.rangeOf(Divisor).Low >= 0) {
       if (const Bound Dividend = Side(Operand(0)))
         Best = Table.quotient(*Dividend, Divisor);
-    } else if (const Bound Largest = larger(Size(lower(Operand(0))),
-                                            Size(upper(Operand(0))))) {
+    } else if (const Bound Largest =
+                   larger(Size(lower(Operand(0))), Size(upper(Operand(0))))) {
       const Polynomial Reach = Table.quotient(*Largest, *Size(Divisor));
       // The quotient is negative only if an operand is.
       const Polynomial Signs = Table.min(Divisor, *lower(Operand(0)));
-      Best = Upper ? Reach
-                   : Reach * Table.max(Table.min(Signs, 0), -1);
+      Best = Upper ? Reach : Reach * Table.max(Table.min(Signs, 0), -1);
     }
   } else if (definedBy(V, OpKind::Shr) && Upper &&
              Source->operand(1)->asInteger().value_or(64) < 32 &&
              rangeOf(Source->operand(1)).within({0, V->type().bits() - 1})) {
     if (const Bound Dividend = upper(Operand(0)))
-      Best = Table.quotient(*Dividend, int64_t{1} << Source->operand(1)->bits());
+      Best =
+          Table.quotient(*Dividend, int64_t{1} << Source->operand(1)->bits());
   } else if (definedBy(V, OpKind::And) && Upper) {
     for (const unsigned Index : {0, 1})
       if (rangeOf(Source->operand(Index)).Low >= 0)

@@ -71,7 +71,8 @@ Transcript::Transcript(const Atoms &Table, const Op &Scope,
 
 std::string Transcript::nameOf(const Monomial &Product, unsigned Run) {
   const auto Varies = [&](const Op &Within) {
-    return llvm::any_of(Product, [&](Atom A) { return Table.varies(A, Within); });
+    return llvm::any_of(Product,
+                        [&](Atom A) { return Table.varies(A, Within); });
   };
   if (!Varies(Scope)) {
     const size_t Number = llvm::find(Parameters, Product) - Parameters.begin();
@@ -106,15 +107,16 @@ std::string Transcript::set(llvm::StringRef Extra) const {
 }
 
 /// Null after any error in isl, which every isl call passes on.
-using Set = std::unique_ptr<isl_set, decltype([](isl_set *S) {
-                              isl_set_free(S);
-                            })>;
+using Set =
+    std::unique_ptr<isl_set, decltype([](isl_set *S) { isl_set_free(S); })>;
 
 Set parametersOf(isl_ctx *Context, const std::string &Text) {
   return Set(isl_set_params(isl_set_read_from_str(Context, Text.c_str())));
 }
 
-bool isEmpty(const Set &S) { return isl_set_is_empty(S.get()) == isl_bool_true; }
+bool isEmpty(const Set &S) {
+  return isl_set_is_empty(S.get()) == isl_bool_true;
+}
 
 std::optional<int64_t> take(isl_val *Number) {
   const bool Fits = Number && isl_val_cmp_si(Number, INT32_MAX) <= 0 &&
@@ -213,9 +215,9 @@ ConflictSolver::avoid(const ConflictQuestion &Question) {
         Polynomial Translated = Way.constantTerm();
         for (const auto &[Product, Coefficient] : Way.terms())
           if (!Product.empty())
-            Translated = Translated + Polynomial::term(
-                                          Text.Parameters[Product.front()],
-                                          Coefficient);
+            Translated =
+                Translated +
+                Polynomial::term(Text.Parameters[Product.front()], Coefficient);
         Way = Translated;
       }
   return Answer;

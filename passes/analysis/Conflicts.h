@@ -26,7 +26,8 @@ struct ConflictQuestion {
   llvm::SmallVector<Row> Rows;
 };
 
-/// Answers ConflictQuestions with isl. Whatever is not affine counts as unknown.
+/// Answers ConflictQuestions with isl. Whatever is not affine counts as
+/// unknown.
 class ConflictSolver {
 public:
   /// Values from outside \p Scope are parameters.

@@ -81,9 +81,10 @@ Polynomial IndexForms::undoDivisions(Polynomial P) {
         continue;
       const Polynomial Dividend = exact(Div->operand(0));
       const Polynomial Joined =
-          P + P.coefficientOf(Remainder) *
-                  (Dividend - exact(Div->operand(1)) * Polynomial::of(Quotient) -
-                   Polynomial::of(Remainder));
+          P +
+          P.coefficientOf(Remainder) *
+              (Dividend - exact(Div->operand(1)) * Polynomial::of(Quotient) -
+               Polynomial::of(Remainder));
       if (Joined.isValid() && !Joined.mentions(Quotient))
         P = Joined;
     }

@@ -79,7 +79,7 @@ Interval rangeOfResult(const Op &O, Type Ty, unsigned Depth) {
   };
   switch (O.Kind) {
   case OpKind::Cast: {
-    if (O.operand(0)->type().isFloat())
+    if (O.operand(0)->type().isFloat() || O.operand(0)->type().isPointer())
       break;
     const Interval From = Operand(0), To = Interval::of(Ty);
     if (O.Attrs.Exact && From.Low <= To.High && From.High >= To.Low)
@@ -105,8 +105,8 @@ Interval rangeOfResult(const Op &O, Type Ty, unsigned Depth) {
 Interval range(const Value *V, unsigned Depth) {
   const Type Ty = V->type();
   if (V->asInteger()) {
-    const Wide Number = Ty.isSigned() ? Wide{static_cast<int64_t>(V->bits())}
-                                      : Wide{V->bits()};
+    const Wide Number =
+        Ty.isSigned() ? Wide{static_cast<int64_t>(V->bits())} : Wide{V->bits()};
     return {Number, Number};
   }
   if (const Op *Loop = loopOfIndex(V)) {

@@ -109,7 +109,8 @@ Polynomial operator*(const Polynomial &A, const Polynomial &B) {
       std::merge(ProductA.begin(), ProductA.end(), ProductB.begin(),
                  ProductB.end(), std::back_inserter(Product));
       int64_t Coefficient = 0;
-      Result.Valid &= !llvm::MulOverflow(CoefficientA, CoefficientB, Coefficient);
+      Result.Valid &=
+          !llvm::MulOverflow(CoefficientA, CoefficientB, Coefficient);
       Result.addTerm(Product, Coefficient);
     }
   return Result;

@@ -62,7 +62,8 @@ bool addOverlapRows(const ByteRange &First, const ByteRange &Second,
     auto [SubscriptA, RestA] = A.divide(Stride);
     const auto [SubscriptB, RestB] = B.divide(Stride);
     const int64_t Unit = std::gcd(SubscriptA.content(), SubscriptB.content());
-    Bounds OfA(Table, Question.First, Scope), OfB(Table, Question.Second, Scope);
+    Bounds OfA(Table, Question.First, Scope),
+        OfB(Table, Question.Second, Scope);
     const Bounds::Bound LowA = OfA.lower(RestA), HighA = OfA.upper(RestA);
     const Bounds::Bound LowB = OfB.lower(RestB), HighB = OfB.upper(RestB);
     if (Unit == 0)

@@ -14,8 +14,9 @@ struct ByteRange {
 /// Adds to \p Question the rows that say that two ranges, measured from one
 /// pointer, overlap.
 ///
-/// isl cannot multiply unknowns, so i * ld + j becomes a row for i and a row for
-/// j. That holds only while the j's differ by less than |ld|, which is added to
+/// isl cannot multiply unknowns, so i * ld + j becomes a row for i and a row
+/// for j. That holds only while the j's differ by less than |ld|, which is
+/// added to
 /// \p Provided. Returns false, adding nothing, where it cannot be made to hold.
 bool addOverlapRows(const ByteRange &First, const ByteRange &Second,
                     ConflictQuestion &Question, std::vector<Clause> &Provided,

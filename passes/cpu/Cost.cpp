@@ -81,7 +81,8 @@ double ownCost(const Op &O, unsigned Width) {
     return Ty.bits() == 64 ? 5.0 * Ty.Lanes : Ty.isVector() ? 8 : 4;
   case OpKind::Shl:
   case OpKind::Shr:
-    return Ty.isVector() && Width == 16 && !definedBy(O.operand(1), OpKind::Splat)
+    return Ty.isVector() && Width == 16 &&
+                   !definedBy(O.operand(1), OpKind::Splat)
                ? Ty.Lanes * PerLane
                : 1;
   case OpKind::Math:

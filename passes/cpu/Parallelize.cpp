@@ -37,8 +37,7 @@ private:
 Value *Splitter::buildCountOf(const Op &Loop) {
   if (Loop.isCounted() && !Root.defines(Loop.operand(0)))
     return B.cast(Loop.operand(0), Scalar::F64);
-  if (!Loop.isCounted() || isRagged(Loop) ||
-      expectedCount(Loop) < FlatGranule)
+  if (!Loop.isCounted() || isRagged(Loop) || expectedCount(Loop) < FlatGranule)
     return number(expectedCount(Loop));
   // Most likely a triangle.
   return B.mul(B.cast(Root.operand(0), Scalar::F64), number(0.5));
@@ -46,14 +45,16 @@ Value *Splitter::buildCountOf(const Op &Loop) {
 
 /// An estimate for one run of \p Loop, within a loop that has \p Lanes.
 Value *Splitter::buildWork(Op &Loop, double Lanes) {
-  const VectorPlanner::Choice Plan = VectorPlanner(F, TypicalWidth).choose(Loop);
+  const VectorPlanner::Choice Plan =
+      VectorPlanner(F, TypicalWidth).choose(Loop);
   if (Plan.Shape && Lanes == 1) {
     Lanes = Plan.Shape->Lanes;
     Vectorized = true;
   }
   Value *Iteration = number(0);
   for (Block &Body : Loop.blocks()) {
-    const double Own = blockCost(Body, TypicalWidth, [](const Op &) { return 0; });
+    const double Own =
+        blockCost(Body, TypicalWidth, [](const Op &) { return 0; });
     Iteration = B.add(Iteration, number((1 + Own) / Lanes));
     for (Op *Inner : outermostLoops(Body))
       Iteration = B.add(Iteration, buildWork(*Inner, Lanes));
@@ -72,13 +73,14 @@ void Splitter::buildChunking(int64_t Granule) {
     Value *Wanted = Inner.mul(Work, number(1 / WorkPerChunk));
     Wanted = Inner.cast(Inner.select(Inner.lt(Wanted, Most), Wanted, Most),
                         Scalar::I64);
-    Value *Size = Inner.mul(DivideUp(DivideUp(Count, Wanted), Inner.i64(Granule)),
-                            Inner.i64(Granule));
+    Value *Size =
+        Inner.mul(DivideUp(DivideUp(Count, Wanted), Inner.i64(Granule)),
+                  Inner.i64(Granule));
     return Values{Size, DivideUp(Count, Size)};
   };
-  const Op *Choice =
-      B.ifElse(B.both(B.lt(B.i64(0), Count), B.le(number(WorkForThreads), Work)),
-               Split, [&](Builder &) { return Values{Count, B.i64(1)}; });
+  const Op *Choice = B.ifElse(
+      B.both(B.lt(B.i64(0), Count), B.le(number(WorkForThreads), Work)), Split,
+      [&](Builder &) { return Values{Count, B.i64(1)}; });
   ChunkSize = Choice->result(0);
   ChunkSize->Name = "chunk_size";
   Chunks = Choice->result(1);
@@ -96,10 +98,12 @@ void Splitter::run() {
   const Values Start = startOfRun(B, Root);
   Values Partials;
   for (const Value *V : Start)
-    Partials.push_back(B.allocate(MaxReductionChunks * V->type().bytes(), "partial"));
+    Partials.push_back(
+        B.allocate(MaxReductionChunks * V->type().bytes(), "partial"));
   const auto PartialOf = [&](Builder &Inner, size_t Slot, Value *Chunk) {
-    return Inner.offset(Partials[Slot],
-                        Inner.mul(Chunk, Inner.i64(Start[Slot]->type().bytes())));
+    return Inner.offset(
+        Partials[Slot],
+        Inner.mul(Chunk, Inner.i64(Start[Slot]->type().bytes())));
   };
 
   Op *Launch = B.create(OpKind::Parallel, Chunks);

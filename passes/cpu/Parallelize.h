@@ -5,8 +5,8 @@
 
 namespace cuke::passes {
 
-/// Splits each outermost `generate` and `reduce` into chunks for threads, with a
-/// copy of the chunk for each vector width.
+/// Splits each outermost `generate` and `reduce` into chunks for threads, with
+/// a copy of the chunk for each vector width.
 ///
 ///   reduce i < n: s += x[i]   =>   parallel c: part[c] = reduce over chunk c
 ///                                  for c: s += part[c]

@@ -11,7 +11,8 @@ Value *mergeNumbers(Builder &B, Combiner::Kind How, Value *X, Value *Y) {
   if (Ty.isFloat() && How >= Combiner::Min)
     return buildFloatExtremum(B, How == Combiner::Min, X, Y);
   // A partial sum may overflow where no running sum did.
-  const Type Safe = Ty.isInteger() && How <= Combiner::Mul ? Ty.asUnsigned() : Ty;
+  const Type Safe =
+      Ty.isInteger() && How <= Combiner::Mul ? Ty.asUnsigned() : Ty;
   Value *Left = B.cast(X, Safe);
   return B.cast(B.binary(Operators[How], Left, B.cast(Y, Safe)), Ty);
 }
@@ -24,7 +25,8 @@ Value *laterWins(Builder &B, llvm::ArrayRef<Combiner> Combiners, unsigned Group,
     return Merge.isKey() && Merge.Group == Group;
   });
   const bool Ordered = Later[Group]->type().isBool();
-  Value *ComesLast = Ordered ? Later[Group] : B.lt(Earlier[Group], Later[Group]);
+  Value *ComesLast =
+      Ordered ? Later[Group] : B.lt(Earlier[Group], Later[Group]);
   if (Key == Combiners.end())
     return ComesLast;
 

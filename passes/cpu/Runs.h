@@ -1,8 +1,8 @@
 #ifndef CUKE_PASSES_CPU_RUNS_H
 #define CUKE_PASSES_CPU_RUNS_H
 
-/// Splitting a `generate` or `reduce` into runs of its indices, and merging what
-/// the runs give. Threads and vector lanes share this.
+/// Splitting a `generate` or `reduce` into runs of its indices, and merging
+/// what the runs give. Threads and vector lanes share this.
 #include "passes/analysis/Effects.h"
 
 namespace cuke::passes {
@@ -16,10 +16,11 @@ Op *buildRun(Builder &B, const Op &Loop, Value *First, Value *Count,
 
 /// What two runs give together. The values may be vectors.
 ///
-/// Runs whose indices are interleaved have no order, so there each Taken must be
-/// an integer instead: the index of the last replacement, or -1.
+/// Runs whose indices are interleaved have no order, so there each Taken must
+/// be an integer instead: the index of the last replacement, or -1.
 Values mergeRuns(Builder &B, llvm::ArrayRef<Combiner> Combiners,
-                 llvm::ArrayRef<Value *> Earlier, llvm::ArrayRef<Value *> Later);
+                 llvm::ArrayRef<Value *> Earlier,
+                 llvm::ArrayRef<Value *> Later);
 
 /// fmin or fmax, from comparisons.
 Value *buildFloatExtremum(Builder &B, bool Minimum, Value *X, Value *Y);

@@ -14,7 +14,9 @@ public:
   VectorLoop build(Builder &B);
 
 private:
-  bool isFlag(size_t Slot) const { return Combiners[Slot].How == Combiner::Taken; }
+  bool isFlag(size_t Slot) const {
+    return Combiners[Slot].How == Combiner::Taken;
+  }
   Type positionType(unsigned Group) const;
   Values buildSteps(Builder &B, VectorShape Step, Value *First, Value *Count,
                     const Values &Start);
@@ -65,7 +67,8 @@ Values VectorLoopBuilder::buildSteps(Builder &B, VectorShape Step, Value *First,
                   : Values(Carried.slice(Slot * Step.Parts, Step.Parts)));
         Widener Widen(Inner, Step);
         Values Next;
-        for (auto [Slot, Parts] : llvm::enumerate(Widen.run(Loop, Index, Before))) {
+        for (auto [Slot, Parts] :
+             llvm::enumerate(Widen.run(Loop, Index, Before))) {
           if (!isFlag(Slot)) {
             Next.append(Parts);
             continue;
@@ -119,7 +122,8 @@ Values VectorLoopBuilder::buildAll(Builder &B, Value *Count) {
   Vectors = buildSteps(B, Shape, B.i64(0), Count, Vectors);
   if (Shape.Parts > 1) {
     Value *Left = remainderBy(B, Count, Shape.iterations());
-    Vectors = buildSteps(B, {Shape.Lanes, 1}, B.sub(Count, Left), Left, Vectors);
+    Vectors =
+        buildSteps(B, {Shape.Lanes, 1}, B.sub(Count, Left), Left, Vectors);
   }
   return mergeRuns(B, Combiners, initialValues(Loop), mergeLanes(B, Vectors));
 }
@@ -130,12 +134,11 @@ VectorLoop VectorLoopBuilder::build(Builder &B) {
       llvm::any_of(Combiners, std::mem_fn(&Combiner::isSelection));
   if (HasPositions)
     Count = B.binary(OpKind::Min, All, B.i64(INT32_MAX));
-  Result.Carried =
-      B.ifElse(
-           B.le(B.i64(Shape.Lanes), Count),
-           [&](Builder &Inner) { return buildAll(Inner, Count); },
-           [&](Builder &) { return Values(initialValues(Loop)); })
-          ->results();
+  Result.Carried = B.ifElse(
+                        B.le(B.i64(Shape.Lanes), Count),
+                        [&](Builder &Inner) { return buildAll(Inner, Count); },
+                        [&](Builder &) { return Values(initialValues(Loop)); })
+                       ->results();
   Value *Left = remainderBy(B, Count, Shape.Lanes);
   Result.FirstLeft = B.sub(Count, Left);
   Result.CountLeft = HasPositions ? B.sub(All, Result.FirstLeft) : Left;

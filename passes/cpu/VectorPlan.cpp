@@ -12,7 +12,8 @@ namespace {
 constexpr double LoopOverhead = 10, MergeOverhead = 20;
 /// Vectors must win by this factor, since the costs are rough.
 constexpr double Margin = 0.9;
-/// Bodies cheaper than these leave the processor idle unless several run at once.
+/// Bodies cheaper than these leave the processor idle unless several run at
+/// once.
 constexpr double TinyBody = 12, SmallBody = 40;
 
 /// A sum waits for its last addition, so it needs several going at once.
@@ -28,10 +29,11 @@ unsigned partsFor(const Op &Loop, double VectorCost) {
 
 VectorPlanner::Trial VectorPlanner::tryShape(Op &Loop, unsigned Lanes) {
   VectorLoop Built;
-  Op *Scratch = Builder(F, &Loop).ifElse(F.undef(Scalar::Bool), [&](Builder &B) {
-    Built = buildVectorLoop(B, Loop, {Lanes, 1});
-    return Built.Carried;
-  });
+  Op *Scratch =
+      Builder(F, &Loop).ifElse(F.undef(Scalar::Bool), [&](Builder &B) {
+        Built = buildVectorLoop(B, Loop, {Lanes, 1});
+        return Built.Carried;
+      });
   Trial Result{Built.Failure};
   if (!Result.Failure) {
     const Scope Within{F, Scratch->block(0)};
@@ -43,7 +45,8 @@ VectorPlanner::Trial VectorPlanner::tryShape(Op &Loop, unsigned Lanes) {
       Result.Gathers |= O.is(OpKind::Gather);
       for (const Value *V : O.results())
         if (V->type().isVector())
-          Result.WidestElement = std::max(Result.WidestElement, V->type().bytes());
+          Result.WidestElement =
+              std::max(Result.WidestElement, V->type().bytes());
     });
   }
   Scratch->erase();
@@ -57,13 +60,14 @@ VectorPlanner::Choice VectorPlanner::choose(Op &Loop) {
   for (Block &Body : Loop.blocks()) {
     for (Op *Inner : outermostLoops(Body)) {
       const Choice Own = choose(*Inner);
-      InnerVectors |= Own.Shape || (containsLoop(Inner->block()) && !Own.WhyNot);
+      InnerVectors |=
+          Own.Shape || (containsLoop(Inner->block()) && !Own.WhyNot);
       InnerCosts[Inner] =
           expectedCount(*Inner) * Own.Cost +
           (Own.Shape ? LoopOverhead + MergeOverhead * Inner->numResults() : 0);
     }
-    Result.Cost += blockCost(Body, Width,
-                             [&](const Op &Inner) { return InnerCosts[&Inner]; });
+    Result.Cost += blockCost(
+        Body, Width, [&](const Op &Inner) { return InnerCosts[&Inner]; });
   }
   const auto Decline = [&](const Obstacle &Why) {
     if (!InnerVectors)
@@ -87,9 +91,10 @@ VectorPlanner::Choice VectorPlanner::choose(Op &Loop) {
   if (Best.Gathers && isRagged(Loop))
     return Decline({"its runs are likely too short for gathers to pay", ""});
   if (Best.Cost / Lanes > Margin * Result.Cost)
-    return Decline({"vectors would be no faster: too much of it goes lane by lane",
-                    "keep each field in an array of its own, and walk the arrays "
-                    "in order"});
+    return Decline(
+        {"vectors would be no faster: too much of it goes lane by lane",
+         "keep each field in an array of its own, and walk the arrays "
+         "in order"});
 
   VectorShape Shape{Lanes, partsFor(Loop, Best.Cost)};
   while (Shape.iterations() > MostIterations)

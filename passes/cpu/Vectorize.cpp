@@ -36,7 +36,8 @@ void vectorize(Function &F, Report &Log) {
       Launches.push_back(&O);
   });
   for (const Op *Launch : Launches)
-    for (auto [Body, Width] : llvm::zip(Launch->blocks(), Launch->Attrs.Integers))
+    for (auto [Body, Width] :
+         llvm::zip(Launch->blocks(), Launch->Attrs.Integers))
       vectorizeWithin(F, Body, Width, Width == TypicalWidth ? &Log : nullptr);
 
   F.body().walk([](Op &O) {

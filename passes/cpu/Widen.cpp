@@ -26,7 +26,8 @@ Values Widener::ramp(Builder &B, VectorShape Shape, Value *First,
   for (unsigned Part = 0; Part < Shape.Parts; ++Part) {
     Values Steps;
     for (unsigned Lane = 0; Lane < Shape.Lanes; ++Lane)
-      Steps.push_back(B.mul(Step, B.constant(Wrapping, Part * Shape.Lanes + Lane)));
+      Steps.push_back(
+          B.mul(Step, B.constant(Wrapping, Part * Shape.Lanes + Lane)));
     Parts.push_back(
         B.cast(B.add(Start, B.value(OpKind::Pack, Steps, Start->type())),
                Ty.withLanes(Shape.Lanes)));
@@ -108,7 +109,8 @@ bool Widener::widenLinear(const Op &O) {
       !llvm::all_of(O.operands(), [&](Value *V) { return (*this)[V].First; }))
     return false;
   const Type Ty = O.result()->type();
-  const Widened X = (*this)[O.operands().front()], Y = (*this)[O.operands().back()];
+  const Widened X = (*this)[O.operands().front()],
+                Y = (*this)[O.operands().back()];
   // Constant strides are folded here, since they decide how memory is accessed.
   const auto Combine = [&](OpKind Kind, Value *Left, Value *Right) {
     Value *Zero = B.constant((Left ? Left : Right)->type(), 0);
@@ -149,7 +151,8 @@ Value *Widener::widenMath(const Op &O, const Values &Operands) {
     return Operands.front();
 
   if (Callee == MathFn::Fmin || Callee == MathFn::Fmax)
-    return buildFloatExtremum(B, Callee == MathFn::Fmin, Operands[0], Operands[1]);
+    return buildFloatExtremum(B, Callee == MathFn::Fmin, Operands[0],
+                              Operands[1]);
   if (Callee == MathFn::Fabs || Callee == MathFn::Copysign) {
     const Type Bits = Ty.asUnsigned();
     const auto Sign = static_cast<int64_t>(uint64_t{1} << (Ty.bits() - 1));
@@ -199,7 +202,8 @@ Values Widener::widenBlock(const Block &Body, Builder &Into) {
 
 void Widener::widenIf(const Op &If) {
   const auto Arm = [&](unsigned Index) {
-    return [&, Index](Builder &Into) { return widenBlock(If.block(Index), Into); };
+    return
+        [&, Index](Builder &Into) { return widenBlock(If.block(Index), Into); };
   };
   Builder Outside = B;
   if (const Widened Test = (*this)[If.operand(0)]; Test.isUniform())
@@ -255,7 +259,8 @@ void Widener::widen(const Op &O) {
     return fail("each iteration has an array of its own, " +
                     quoted(O.result()->Name, "a temporary"),
                 "index it by constants or short loops only");
-  if (llvm::all_of(O.operands(), [&](Value *V) { return (*this)[V].isUniform(); }))
+  if (llvm::all_of(O.operands(),
+                   [&](Value *V) { return (*this)[V].isUniform(); }))
     return copyUniform(O);
   if (isAccess(O))
     return widenAccess(O);
@@ -265,8 +270,8 @@ void Widener::widen(const Op &O) {
     Known[O.result()] = {};
     return;
   }
-  if (llvm::is_contained({OpKind::Extent, OpKind::AddOverflows,
-                          OpKind::MulOverflows}, O.Kind))
+  if (llvm::is_contained(
+          {OpKind::Extent, OpKind::AddOverflows, OpKind::MulOverflows}, O.Kind))
     return fail("the length of a loop within it differs between iterations");
 
   const Values Flat = flatPartsOf(O.operands());

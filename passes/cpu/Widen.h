@@ -6,7 +6,8 @@
 
 namespace cuke::passes {
 
-/// Several consecutive iterations, run in step: `Parts` vectors of `Lanes` each.
+/// Several consecutive iterations, run in step: `Parts` vectors of `Lanes`
+/// each.
 struct VectorShape {
   unsigned Lanes = 1, Parts = 1;
   unsigned iterations() const { return Lanes * Parts; }
@@ -24,9 +25,9 @@ struct Widened {
   bool isUniform() const { return First && !Stride; }
 };
 
-/// Rewrites the body of a `generate` or `reduce` to run many iterations at once.
-/// Inner loops stay loops, and a branch on data becomes a mask. Nothing is read
-/// or written for a lane that is masked off.
+/// Rewrites the body of a `generate` or `reduce` to run many iterations at
+/// once. Inner loops stay loops, and a branch on data becomes a mask. Nothing
+/// is read or written for a lane that is masked off.
 class Widener {
 public:
   Widener(Builder B, VectorShape Shape) : B(B), Shape(Shape) {}
@@ -40,7 +41,8 @@ public:
   std::optional<Obstacle> Failure;
 
   /// `First`, `First + Stride`, ... as integer vectors.
-  static Values ramp(Builder &B, VectorShape Shape, Value *First, Value *Stride);
+  static Values ramp(Builder &B, VectorShape Shape, Value *First,
+                     Value *Stride);
 
 private:
   Widened operator[](Value *V) const;
@@ -48,7 +50,8 @@ private:
   Values flatPartsOf(llvm::ArrayRef<Value *> List);
   Values undefinedParts(llvm::ArrayRef<Value *> Models, Builder &Into) const;
   void requireVectorsOf(Type Ty);
-  void bindParts(llvm::ArrayRef<Value *> Originals, llvm::ArrayRef<Value *> Flat);
+  void bindParts(llvm::ArrayRef<Value *> Originals,
+                 llvm::ArrayRef<Value *> Flat);
   void bindLinear(const Value *Original, Value *First, Value *Stride);
   Value *anyOf(const Values &Truths);
   void fail(llvm::StringRef Reason, llvm::StringRef Remedy = "");

@@ -73,7 +73,8 @@ Value *Widener::accessEvenly(const Op &Access, Value *Start, Value *Stride,
   if (Bytes == -Size) {
     Value *Lowest = B.offset(Start, B.i64(-Size * (Shape.Lanes - 1)));
     Value *Backwards = reversed(B, Stored);
-    return reversed(B, accessAt(B, Access, Ty, Lowest, Backwards, reversed(B, Mask)));
+    return reversed(
+        B, accessAt(B, Access, Ty, Lowest, Backwards, reversed(B, Mask)));
   }
   if (Mask) {
     const bool Near = Bytes && std::abs(*Bytes) < INT32_MAX / Shape.Lanes;
@@ -91,7 +92,8 @@ Value *Widener::accessEvenly(const Op &Access, Value *Start, Value *Stride,
   for (unsigned Lane = 0; Lane < Shape.Lanes; ++Lane) {
     Value *Address = B.offset(Start, B.mul(Stride, B.i64(Lane)));
     Elements.push_back(accessAt(B, Access, Element, Address,
-                                Stored ? B.lane(Stored, Lane) : nullptr, nullptr));
+                                Stored ? B.lane(Stored, Lane) : nullptr,
+                                nullptr));
   }
   return Stored ? nullptr : B.value(OpKind::Pack, Elements, Ty);
 }
@@ -128,7 +130,8 @@ Values Widener::buildAccess(const Op &Access, const Values &Masks) {
       Varying[0] = Product->operand(0);
     }
     if (const Op *Cast = definedBy(Varying[0], OpKind::Cast);
-        Cast && keepsValue(*Cast) && rangeOf(Cast->operand(0)).fits(Scalar::I32))
+        Cast && keepsValue(*Cast) &&
+        rangeOf(Cast->operand(0)).fits(Scalar::I32))
       Varying[0] = Cast->operand(0);
   }
 
@@ -143,7 +146,8 @@ Values Widener::buildAccess(const Op &Access, const Values &Masks) {
     Value *Loaded = nullptr;
     if (Varying.empty()) {
       Value *Stride = Address.Stride ? Address.Stride : B.i64(0);
-      Value *Start = B.offset(Base, B.mul(Stride, B.i64(int64_t{Part} * Shape.Lanes)));
+      Value *Start =
+          B.offset(Base, B.mul(Stride, B.i64(int64_t{Part} * Shape.Lanes)));
       Loaded = accessEvenly(Access, Start, Stride, Stored, Mask);
     } else {
       Value *Index = partsOf(Varying[0])[Part];

@@ -68,8 +68,8 @@ void CheckedReads::insertCheck(const Access &Read,
   // One check serves all the loops whose part in the address is regular.
   Op *At = Read.Source;
   Span Reach{Read.At.Bytes.Offset, Read.At.Bytes.Offset + Read.At.Bytes.Size};
-  for (Op *Outer = At->parentOp(); Outer->parentOp() != &Analysis->Scope &&
-                                   !Outer->defines(Read.At.Base);
+  for (Op *Outer = At->parentOp();
+       Outer->parentOp() != &Analysis->Scope && !Outer->defines(Read.At.Base);
        Outer = Outer->parentOp())
     if (Outer->isCounted())
       if (const std::optional<Span> Hull =
@@ -80,7 +80,8 @@ void CheckedReads::insertCheck(const Access &Read,
 
   llvm::MapVector<Value *, Span> Avoided;
   for (const Access *Write : Writes) {
-    Span &Whole = Avoided.insert({Write->At.Base, *Write->At.Hull}).first->second;
+    Span &Whole =
+        Avoided.insert({Write->At.Base, *Write->At.Hull}).first->second;
     Whole = Analysis->join(Whole, *Write->At.Hull);
   }
 
@@ -124,7 +125,7 @@ CheckedReads::buildRanges() const {
   Materializer Evaluate(Analysis->Table, B, /*Checked=*/false);
   llvm::SmallVector<std::pair<Value *, Value *>> Ranges;
   for (const auto &[Base, Whole] : Written) {
-    Value *Start = B.offset(Base, Evaluate.build(Whole.Low));
+    Value *Start = Evaluate.buildAddress(Base, Whole.Low);
     Ranges.emplace_back(Start, Evaluate.build(Whole.High - Whole.Low));
   }
   return Ranges;

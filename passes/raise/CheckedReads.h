@@ -12,7 +12,8 @@ namespace cuke::passes {
 class CheckedReads {
 public:
   /// Adds to the guard what saving needs. Fails unless \p Writes, the stores of
-  /// \p Root, fill known ranges without gaps: only then is it safe to copy them.
+  /// \p Root, fill known ranges without gaps: only then is it safe to copy
+  /// them.
   static std::optional<CheckedReads>
   plan(Nest &Analysis, Op &Root, llvm::ArrayRef<const Access *> Writes);
 

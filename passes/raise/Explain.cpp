@@ -41,10 +41,11 @@ Obstacle conflictBetween(const Nest &Analysis, const Access &Write,
   const std::string Name = nameOf(Write);
   if (Analysis.Scope.defines(Write.At.Base) && !Write.At.Owner &&
       !definedBy(Write.At.Base, OpKind::Alloca))
-    return {"it writes " + Name +
-                " through a pointer that changes in the loop, so iterations may "
-                "share memory",
-            "keep the rows in one array, or in a std::vector of std::vectors"};
+    return {
+        "it writes " + Name +
+            " through a pointer that changes in the loop, so iterations may "
+            "share memory",
+        "keep the rows in one array, or in a std::vector of std::vectors"};
   if (isIndirect(Analysis, Write))
     return {"it writes " + Name +
                 " at computed positions, which two iterations may share",
@@ -82,7 +83,8 @@ std::string describeChecks(const Nest &Analysis) {
       Reads.push_back(nameOf(*Read));
   if (!Reads.empty())
     Parts.push_back("each read of " + llvm::join(Reads, ", "));
-  return Parts.empty() ? "" : "checks at run time " + llvm::join(Parts, " and ");
+  return Parts.empty() ? ""
+                       : "checks at run time " + llvm::join(Parts, " and ");
 }
 
 } // namespace cuke::passes

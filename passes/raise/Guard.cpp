@@ -49,7 +49,8 @@ Value *buildGuard(Nest &Analysis) {
       Value *End = Bound(Base, Part.High);
       return B.le(End, Bound(OtherBase, Other.Low));
     };
-    Value *Apart = Precedes(Bases.first, Needs.First, Bases.second, Needs.Second);
+    Value *Apart =
+        Precedes(Bases.first, Needs.First, Bases.second, Needs.Second);
     Apart = B.either(
         Apart, Precedes(Bases.second, Needs.Second, Bases.first, Needs.First));
     if (Needs.InPlace) {

@@ -2,6 +2,7 @@
 
 #include "passes/analysis/Alias.h"
 #include "passes/analysis/Reachability.h"
+#include "passes/raise/Materialize.h"
 
 namespace cuke::passes {
 namespace {
@@ -36,8 +37,9 @@ bool isolate(Nest &Analysis, const Group &Members,
     for (const Access *Member : Members) {
       const bool Leads = Member->writes();
       if ((Leads || Other->writes()) &&
-          !Analysis.keepApart(Leads ? *Member : *Other, Leads ? *Other : *Member,
-                              Loop, /*DistinctIterations=*/false, Trial))
+          !Analysis.keepApart(Leads ? *Member : *Other,
+                              Leads ? *Other : *Member, Loop,
+                              /*DistinctIterations=*/false, Trial))
         return false;
     }
   }
@@ -50,16 +52,19 @@ bool isolate(Nest &Analysis, const Group &Members,
   return true;
 }
 
-void moveToLocal(Function &F, const Group &Members, Op &Loop,
+void moveToLocal(Nest &Analysis, const Group &Members, Op &Loop,
                  llvm::ArrayRef<EntryCondition> Conditions) {
+  Function &F = Analysis.F;
   const Op &Model = *Members.front()->Source;
   const Type Ty = accessedType(Model);
-  Value *Address = addressOf(Model);
   Attributes Attrs = Model.Attrs;
   for (const Access *Member : Members)
     Attrs.MayAlias |= Member->Source->Attrs.MayAlias;
 
   Builder B(F, &Loop);
+  const Place &At = Members.front()->At;
+  Value *Address = Materializer(Analysis.Table, B, /*Checked=*/false)
+                       .buildAddress(At.Base, At.Bytes.Offset);
   Value *Touched = F.boolean(Conditions.empty());
   for (const EntryCondition &Runs : Conditions)
     Touched = B.either(Touched, Runs.build(B));
@@ -85,24 +90,30 @@ void moveToLocal(Function &F, const Group &Members, Op &Loop,
 
 void keepInRegisters(Nest &Analysis, Op &Loop,
                      llvm::SmallVectorImpl<const Access *> &Accesses) {
-  llvm::MapVector<std::tuple<Value *, int64_t, unsigned>, Group> Locations;
+  llvm::SmallVector<Group> Locations;
   for (const Access *Next : Accesses) {
-    Value *Address = addressOf(*Next->Source);
-    const auto [Stem, Bytes] = splitFixedOffset(Address);
-    if (!Loop.defines(Address) && !Analysis.Required.CheckedReads.contains(Next))
-      Locations[{Stem, Bytes,
-                 static_cast<unsigned>(accessedType(*Next->Source).Element)}]
-          .push_back(Next);
+    const Place &At = Next->At;
+    if (Loop.defines(At.Base) || !At.Bytes.Offset.isValid() ||
+        Analysis.Table.varies(At.Bytes.Offset, Loop))
+      continue;
+    auto *Same = llvm::find_if(Locations, [&](const Group &Members) {
+      const Access &First = *Members.front();
+      return First.At.Base == At.Base &&
+             First.At.Bytes.Offset == At.Bytes.Offset &&
+             accessedType(*First.Source) == accessedType(*Next->Source);
+    });
+    (Same == Locations.end() ? Locations.emplace_back() : *Same)
+        .push_back(Next);
   }
 
   // Every question is asked before any access changes.
   llvm::SmallVector<std::pair<Group, llvm::SmallVector<EntryCondition>>> Moves;
-  for (const Group &Members : llvm::make_second_range(Locations))
+  for (const Group &Members : Locations)
     if (const auto Conditions = whenTouched(Analysis.F, Members, Loop);
         Conditions && isolate(Analysis, Members, Accesses, Loop))
       Moves.emplace_back(Members, *Conditions);
   for (const auto &Move : Moves) {
-    moveToLocal(Analysis.F, Move.first, Loop, Move.second);
+    moveToLocal(Analysis, Move.first, Loop, Move.second);
     llvm::erase_if(Accesses, [&](const Access *Moved) {
       return llvm::is_contained(Move.first, Moved);
     });

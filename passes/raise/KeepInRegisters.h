@@ -10,8 +10,8 @@ namespace cuke::passes {
 ///
 ///   for k: c[i] += a[k]   =>   t = c[i]; for k: t += a[k]; c[i] = t
 ///
-/// The location is read only if the loop would have touched it, and written only
-/// if the loop would have written it.
+/// The location is read only if the loop would have touched it, and written
+/// only if the loop would have written it.
 void keepInRegisters(Nest &Analysis, Op &Loop,
                      llvm::SmallVectorImpl<const Access *> &Accesses);
 

@@ -53,7 +53,8 @@ Materializer::Number Materializer::sum(const Polynomial &P) {
   const Atom Inner = *llvm::max_element(llvm::reverse(All), ByDepth);
   const auto [Factor, Rest] = P.divide(Polynomial::of(Inner));
   const Number Own = atom(Inner);
-  const Number Term = Factor == 1 ? Own : combine(OpKind::Mul, Own, sum(Factor));
+  const Number Term =
+      Factor == 1 ? Own : combine(OpKind::Mul, Own, sum(Factor));
   return Rest == 0 ? Term : combine(OpKind::Add, sum(Rest), Term);
 }
 
@@ -62,6 +63,11 @@ Value *Materializer::build(const Clause &Ways) {
   for (const Polynomial &Way : Ways)
     Any = B.either(Any, B.le(B.i64(0), build(Way)));
   return Any;
+}
+
+Value *Materializer::buildAddress(Value *Base, const Polynomial &Offset) {
+  Value *Stem = B.offset(Base, build(Offset - Offset.constantTerm()));
+  return B.offset(Stem, B.i64(Offset.constantTerm()));
 }
 
 Value *Materializer::noOverflow() {

@@ -15,6 +15,8 @@ public:
   /// Terms are added from the outermost loop in, so that sums can be hoisted.
   Value *build(const Polynomial &P) { return sum(P).Result; }
   Value *build(const Clause &Ways);
+  /// The constant goes last, so that neighbouring addresses share the rest.
+  Value *buildAddress(Value *Base, const Polynomial &Offset);
   /// Whether all that was built so far is right.
   Value *noOverflow();
 

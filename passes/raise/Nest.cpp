@@ -30,8 +30,8 @@ const Nest::Context &Nest::contextOf(const Block &Body) {
     Result.Facts.enterLoop(*Owner, Table, Forms);
     Sharp = true;
   } else if (Owner->is(OpKind::If)) {
-    Sharp =
-        Result.Facts.assume(Owner->operand(0), &Body == &Owner->block(0), Table);
+    Sharp = Result.Facts.assume(Owner->operand(0), &Body == &Owner->block(0),
+                                Table);
   }
   Result.Sharp &= Sharp || Owner == &Scope || !Scope.contains(Owner);
   return Contexts[&Body] = Result;
@@ -90,7 +90,8 @@ Place Nest::placeOf(Value *Pointer, int64_t Size, const Domain &When) {
   }
   if (Buffer->operands().size() == 3 && !(Fixed && BuffersMove) &&
       Buffer->operand(0) == Result.Base)
-    Result.Owner = std::make_shared<Place>(placeOf(Buffer->operand(2), 1, When));
+    Result.Owner =
+        std::make_shared<Place>(placeOf(Buffer->operand(2), 1, When));
   return Result;
 }
 
@@ -165,8 +166,8 @@ bool Nest::keepApart(const Access &Write, const Access &Other, const Op &Loop,
   const auto IsPrivate = [&](const Access &Of) {
     return definedBy(Of.At.Base, OpKind::Alloca) && Loop.defines(Of.At.Base);
   };
-  if (!mayShareObject(F, *Write.Source, *Other.Source) ||
-      (IsPrivate(Write) && IsPrivate(Other)) ||
+  if (!mayShareObject(F, *Write.Source, *Other.Source) || IsPrivate(Write) ||
+      IsPrivate(Other) ||
       llvm::is_contained(Into.CheckedReads.lookup(&Other), &Write))
     return true;
   if (separate(Write.At, Other.At,
@@ -226,7 +227,8 @@ bool Nest::addProof(Value *Condition, bool Truth, const Domain &When,
       Forms.exact(Test->operand(1)) - Left - (Test->is(OpKind::Lt) ? 1 : 0);
   // A value read from memory has only its type's range for a bound.
   if (llvm::any_of(Slack.atoms(), [&](Atom A) {
-        return Table.varies(A, Scope) && definedBy(Table[A].Source, OpKind::Load);
+        return Table.varies(A, Scope) &&
+               definedBy(Table[A].Source, OpKind::Load);
       }))
     return false;
   const Bounds::Bound Least =

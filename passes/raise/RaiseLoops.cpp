@@ -14,7 +14,8 @@ namespace {
 
 /// A loop of at most this many iterations leaves the threads to those within.
 constexpr int64_t FewIterations = 4;
-/// Below this, a flat loop that is entered again and again is not worth a guard.
+/// Below this, a flat loop that is entered again and again is not worth a
+/// guard.
 constexpr int64_t MinRepeatedCount = 16;
 
 using AccessList = llvm::SmallVector<const Access *>;
@@ -71,7 +72,8 @@ private:
   std::optional<Obstacle> tryToRaise();
   bool isolateCopy();
   std::optional<Obstacle> settleAssumptions(Nest &Analysis);
-  std::optional<Obstacle> analyse(Nest &Analysis, Op &Loop, AccessList Accesses);
+  std::optional<Obstacle> analyse(Nest &Analysis, Op &Loop,
+                                  AccessList Accesses);
   std::optional<Obstacle> findConflict(Nest &Analysis, Op &Loop,
                                        const AccessList &Accesses);
   void normalizeAddresses(Nest &Analysis);
@@ -92,14 +94,17 @@ private:
 };
 
 bool Attempt::isolateCopy() {
-  const auto Unused = [&](Builder &) { return undefsLike(F, Original.results()); };
+  const auto Unused = [&](Builder &) {
+    return undefsLike(F, Original.results());
+  };
   Trial = Builder(F, &Original)
-              .ifElse(F.undef(Scalar::Bool),
-                      [&](Builder &B) {
-                        ValueMap Map;
-                        return B.clone(Original, Map)->results();
-                      },
-                      Unused);
+              .ifElse(
+                  F.undef(Scalar::Bool),
+                  [&](Builder &B) {
+                    ValueMap Map;
+                    return B.clone(Original, Map)->results();
+                  },
+                  Unused);
   Block &Body = Trial->block(0);
   simplify(Scope{F, Body, /*Guarded=*/true});
   const llvm::SmallVector<Op *> Loops = outermostLoops(Body);
@@ -162,7 +167,8 @@ std::optional<Obstacle> Attempt::findConflict(Nest &Analysis, Op &Loop,
 /// Marks \p Loop and those within it as independent in memory, where they are.
 std::optional<Obstacle> Attempt::analyse(Nest &Analysis, Op &Loop,
                                          AccessList Accesses) {
-  llvm::erase_if(Accesses, [&](auto *Of) { return !Loop.contains(Of->Source); });
+  llvm::erase_if(Accesses,
+                 [&](auto *Of) { return !Loop.contains(Of->Source); });
   std::optional<Obstacle> Why = unknownTripCount();
   if (Loop.is(OpKind::For)) {
     keepInRegisters(Analysis, Loop, Accesses);
@@ -195,12 +201,10 @@ void Attempt::normalizeAddresses(Nest &Analysis) {
     const Polynomial &Offset = Of.At.Bytes.Offset;
     if (baseOf(addressOf(Source)) != Of.At.Base || !Offset.isValid())
       continue;
-    Builder B(F, &Source);
-    Value *Varying = Materializer(Analysis.Table, B, /*Checked=*/false)
-                         .build(Offset - Offset.constantTerm());
+    Materializer Evaluate(Analysis.Table, Builder(F, &Source),
+                          /*Checked=*/false);
     Source.setOperand(addressIndex(Source),
-                      B.offset(B.offset(Of.At.Base, Varying),
-                               B.i64(Offset.constantTerm())));
+                      Evaluate.buildAddress(Of.At.Base, Offset));
   }
 }
 
@@ -214,13 +218,13 @@ void Attempt::buildEntry(Nest &Analysis) {
     for (const auto &Range : Checks->buildRanges()) {
       Value *Null = F.integer(Scalar::Ptr, 0);
       const auto Save = [&](Builder &Inner) {
-        return Values{
-            Inner.value(OpKind::Save, {Range.first, Range.second}, Scalar::Ptr)};
+        return Values{Inner.value(OpKind::Save, {Range.first, Range.second},
+                                  Scalar::Ptr)};
       };
       Value *Needed = B.both(Passes, B.negation(Empty));
-      SavedCopies.push_back(
-          B.ifElse(Needed, Save, [&](Builder &) { return Values{Null}; })
-              ->result());
+      SavedCopies.push_back(B.ifElse(Needed, Save, [&](Builder &) {
+                               return Values{Null};
+                             })->result());
       Passes = B.binary(OpKind::Ne, SavedCopies.back(), Null);
     }
   Passes = B.either(Empty, Passes);

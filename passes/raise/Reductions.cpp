@@ -64,7 +64,8 @@ bool Accumulation::isUpdate(const Op &O) {
     if (O.Attrs.Callee == MathFn::Fma)
       return AreApart(Operands.drop_back()) &&
              updates(Combiner::Add, Operands[2]);
-    return (O.Attrs.Callee == MathFn::Fmin && updates(Combiner::Min, Operands)) ||
+    return (O.Attrs.Callee == MathFn::Fmin &&
+            updates(Combiner::Min, Operands)) ||
            (O.Attrs.Callee == MathFn::Fmax && updates(Combiner::Max, Operands));
   case OpKind::Select:
     return AreApart(Operands[0]) && isRunningValue(Operands[1]) &&
@@ -149,9 +150,12 @@ std::optional<Obstacle> findCombiners(Function &F, Op &Loop) {
 
   std::vector<std::unique_ptr<Selection>> Selections;
   const auto Try = [&](llvm::ArrayRef<unsigned> Group, bool HasKey) {
-    const auto InGroup = [&](unsigned S) { return llvm::is_contained(Group, S); };
+    const auto InGroup = [&](unsigned S) {
+      return llvm::is_contained(Group, S);
+    };
     auto Candidate = std::make_unique<Selection>(F, Loop, Group, HasKey);
-    if (llvm::count_if(Left, InGroup) != std::ssize(Group) || !Candidate->match())
+    if (llvm::count_if(Left, InGroup) != std::ssize(Group) ||
+        !Candidate->match())
       return;
     Selections.push_back(std::move(Candidate));
     llvm::erase_if(Left, InGroup);
@@ -213,7 +217,8 @@ void splitOffNaNs(Function &F, Op &Loop) {
     Value *Left = Test->operand(0), *Right = Test->operand(1);
     Value *Start = Loop.operand(Key->index());
     Value *Element = Key == Left ? Right : Left;
-    StartsNaN = Before.either(StartsNaN, Before.binary(OpKind::Ne, Start, Start));
+    StartsNaN =
+        Before.either(StartsNaN, Before.binary(OpKind::Ne, Start, Start));
     Builder B(F, &backEdge(Loop));
     MetNaN = B.either(MetNaN, B.binary(OpKind::Ne, Element, Element));
     Test->Kind = Test->is(OpKind::Lt) ? OpKind::Le : OpKind::Lt;
@@ -233,9 +238,10 @@ void splitOffNaNs(Function &F, Op &Loop) {
 std::string describeCombiners(const Op &Loop) {
   // In the order of Combiner::Kind.
   static constexpr llvm::StringLiteral Names[] = {
-      "sum",     "product", "bitwise and", "bitwise or", "bitwise xor",
-      "minimum", "maximum", "",            "selection",  "minimum",
-      "minimum", "maximum", "maximum"};
+      "sum",         "product", "bitwise and", "bitwise or",
+      "bitwise xor", "minimum", "maximum",     "",
+      "selection",   "minimum", "minimum",     "maximum",
+      "maximum"};
   llvm::SmallVector<std::string> Parts;
   for (auto [Merge, Argument] :
        llvm::zip(Loop.Attrs.Combiners, carriedArguments(Loop))) {

@@ -6,9 +6,9 @@
 
 namespace cuke::passes {
 
-/// Gives the `for` \p Loop a combiner for each value that it carries, adding the
-/// flags that selections need. If some value has none, it changes nothing and
-/// says why.
+/// Gives the `for` \p Loop a combiner for each value that it carries, adding
+/// the flags that selections need. If some value has none, it changes nothing
+/// and says why.
 ///
 /// A value qualifies only if the loop does nothing with it but update it: a
 /// running sum that is also stored is no reduction.

@@ -40,7 +40,8 @@ std::optional<Selection::Fork> Selection::forkOf(const Values &Group) const {
       return std::nullopt;
     for (const unsigned Arm : {0, 1}) {
       if (Result.If)
-        Result.Arms[Arm].push_back(Source->block(Arm).yield().operand(V->index()));
+        Result.Arms[Arm].push_back(
+            Source->block(Arm).yield().operand(V->index()));
       else if (Source->is(OpKind::Select))
         Result.Arms[Arm].push_back(Source->operand(Arm + 1));
       else if (Source->is(OpKind::Or)) // `found = true`, folded.
@@ -87,7 +88,8 @@ Value *Selection::flagOfComparison(const Fork &Split, const Values &Group) {
   if (!HasKey || Tests.size() != 1)
     return nullptr;
   const Op *Negation = definedBy(Tests.front(), OpKind::Not);
-  const Op *Test = (Negation ? Negation->operand(0) : Tests.front())->definition();
+  const Op *Test =
+      (Negation ? Negation->operand(0) : Tests.front())->definition();
   if (!Test || !(Test->is(OpKind::Lt) || Test->is(OpKind::Le)))
     return nullptr;
 

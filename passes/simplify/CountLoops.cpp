@@ -35,7 +35,8 @@ bool closeInductions(Function &F, Op &For) {
     Value *Initial = initialValues(For)[Slot];
     Value *Argument = For.block().argument(Slot + 1);
     Builder Inside(F, &For.block().front()), Outside(F, &For);
-    Value *Current = Moves->buildValue(Inside, Initial, For.block().argument(0));
+    Value *Current =
+        Moves->buildValue(Inside, Initial, For.block().argument(0));
     Current->Name = Argument->Name;
     Argument->replaceAllUsesWith(Current);
     Value *Count = Outside.binary(OpKind::Max, For.operand(0), Outside.i64(0));
@@ -65,6 +66,8 @@ bool countWithin(const Scope &Within, Block &Body) {
 
 } // namespace
 
-bool countLoops(const Scope &Within) { return countWithin(Within, Within.Body); }
+bool countLoops(const Scope &Within) {
+  return countWithin(Within, Within.Body);
+}
 
 } // namespace cuke::passes

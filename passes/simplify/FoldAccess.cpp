@@ -50,8 +50,9 @@ bool splitOverSelect(Function &F, Op &Access) {
       return accessAt(B, Access, Select->operand(Index), At.Bytes);
     };
   };
-  Access.replaceWith(
-      Builder(F, &Access).ifElse(Select->operand(0), Arm(1), Arm(2))->results());
+  Access.replaceWith(Builder(F, &Access)
+                         .ifElse(Select->operand(0), Arm(1), Arm(2))
+                         ->results());
   return true;
 }
 

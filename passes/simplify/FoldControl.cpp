@@ -51,8 +51,9 @@ bool flattenArms(Function &F, Op &If) {
     while (!Arm.onlyYields()) {
       Op &O = Arm.front();
       if (O.is(OpKind::Load))
-        addMask(B, O, &Arm == &If.block(0) ? If.operand(0)
-                                           : B.negation(If.operand(0)));
+        addMask(B, O,
+                &Arm == &If.block(0) ? If.operand(0)
+                                     : B.negation(If.operand(0)));
       O.moveBefore(&If);
     }
   return true;

@@ -147,7 +147,8 @@ Value *Folder::arithmetic() {
 Value *Folder::subtraction() {
   if (X == Y)
     return number(0);
-  if (Y->asInteger() && (!Ty.isSigned() || rangeOf(Y).Low > Interval::of(Ty).Low))
+  if (Y->asInteger() &&
+      (!Ty.isSigned() || rangeOf(Y).Low > Interval::of(Ty).Low))
     return B.add(X, number(static_cast<int64_t>(0 - Y->bits())));
   const Op *Sum = definedBy(X, Add), *Other = definedBy(Y, Add);
   if (!Sum)
@@ -317,7 +318,8 @@ Value *Folder::conversion() {
   // `short += x` and the like: shows the loop an update in the narrow type.
   if (Truncates && Ty.bits() < X->type().bits() && !O.Attrs.Exact &&
       isModular(From) && updatesNarrowValue(X, Ty.bits()))
-    return B.cast(B.binary(From->Kind, B.cast(From->operand(0), Ty.asUnsigned()),
+    return B.cast(B.binary(From->Kind,
+                           B.cast(From->operand(0), Ty.asUnsigned()),
                            B.cast(From->operand(1), Ty.asUnsigned())),
                   Ty);
   return nullptr;
@@ -343,9 +345,9 @@ Value *Folder::pointerOffset() {
   if (!Inner || !Inner->operand(1)->asInteger())
     return nullptr;
   if (Y->asInteger())
-    return B.offset(Inner->operand(0),
-                    B.i64(static_cast<int64_t>(Inner->operand(1)->bits() +
-                                               Y->bits())));
+    return B.offset(
+        Inner->operand(0),
+        B.i64(static_cast<int64_t>(Inner->operand(1)->bits() + Y->bits())));
   return B.offset(B.offset(Inner->operand(0), Y), Inner->operand(1));
 }
 

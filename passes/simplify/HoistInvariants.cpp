@@ -15,6 +15,7 @@ public:
 
 private:
   bool isInvariant(const Op &O) const;
+  bool isInChunk(const Op &O) const;
   bool mayMoveLoad(const Op &Load) const;
   bool isInDoubt(const Value *V);
   bool hoistConditionally(Op &O);
@@ -34,6 +35,15 @@ bool Hoister::isInvariant(const Op &O) const {
   const auto Operands =
       O.is(OpKind::Load) ? O.operands().take_front() : O.operands();
   return llvm::none_of(Operands, [&](Value *V) { return Loop.defines(V); });
+}
+
+/// Each body of a `parallel` is compiled for an instruction set of its own.
+bool Hoister::isInChunk(const Op &O) const {
+  for (const Op *Outer = O.parentOp(); Outer != &Loop;
+       Outer = Outer->parentOp())
+    if (Outer->is(OpKind::Parallel))
+      return true;
+  return false;
 }
 
 bool Hoister::mayMoveLoad(const Op &Load) const {
@@ -108,7 +118,7 @@ bool Hoister::run() {
     if (O->is(OpKind::Store)) {
       EarlierStores.push_back(O);
       Doubted.clear();
-    } else if (!LoadsStay || !O->is(OpKind::Load)) {
+    } else if ((!LoadsStay || !O->is(OpKind::Load)) && !isInChunk(*O)) {
       Changed |= hoist(*O);
     }
   }

@@ -27,7 +27,8 @@ std::optional<Induction> Induction::of(const Op &Loop, unsigned Slot) {
     if (!Step->is(OpKind::Add) && !Step->is(OpKind::Sub) &&
         !Step->is(OpKind::Offset))
       return std::nullopt;
-    const bool Swapped = Step->is(OpKind::Add) && Loop.defines(Step->operand(1));
+    const bool Swapped =
+        Step->is(OpKind::Add) && Loop.defines(Step->operand(1));
     Value *Term = Step->operand(Swapped ? 0 : 1);
     if (Loop.defines(Term))
       return std::nullopt;

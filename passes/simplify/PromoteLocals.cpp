@@ -33,9 +33,8 @@ bool isSetApart(const Op &Access, const Op &Alloca) {
 
 bool canReinterpret(Type A, Type B) {
   const auto IsNumber = [](Type Ty) { return Ty.isInteger() || Ty.isFloat(); };
-  return A == B || (A.bytes() == B.bytes() &&
-                    (A.isInteger() || B.isInteger() ||
-                     (IsNumber(A) && IsNumber(B))));
+  return A == B || (A.bytes() == B.bytes() && (A.isInteger() || B.isInteger() ||
+                                               (IsNumber(A) && IsNumber(B))));
 }
 
 Value *reinterpret(Builder &B, Value *V, Type To) {
@@ -88,7 +87,8 @@ void Promoter::consider(Op &Alloca) {
   for (const Op *Access : Accesses) {
     const auto [Stem, Bytes] = splitFixedOffset(addressOf(*Access));
     const Type Ty = accessedType(*Access);
-    if (Stem != Alloca.result() || isSetApart(*Access, Alloca) || Ty.isVector() ||
+    if (Stem != Alloca.result() || isSetApart(*Access, Alloca) ||
+        Ty.isVector() ||
         !canReinterpret(Fields.try_emplace(Bytes, Ty).first->second, Ty))
       return;
   }

@@ -117,7 +117,8 @@ bool Liveness::dropUnneededValues(Op &O) {
       O.block().eraseArgument(Argument->index());
       Changed = true;
     }
-  const Values Results = O.numBlocks() && !O.isCounted() ? O.results() : Values{};
+  const Values Results =
+      O.numBlocks() && !O.isCounted() ? O.results() : Values{};
   for (const Value *Result : llvm::reverse(Results))
     if (!LiveValues.contains(Result)) {
       O.eraseResult(Result->index());

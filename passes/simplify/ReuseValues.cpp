@@ -12,9 +12,9 @@ constexpr unsigned MaxRemembered = 256;
 /// Pure operations are equal if they compute the same.
 struct SameComputation : llvm::DenseMapInfo<Op *> {
   static unsigned getHashValue(const Op *O) {
-    return llvm::hash_combine(O->Kind,
-                              llvm::hash_combine_range(O->operands().begin(),
-                                                       O->operands().end()));
+    return llvm::hash_combine(
+        O->Kind,
+        llvm::hash_combine_range(O->operands().begin(), O->operands().end()));
   }
   static bool isEqual(const Op *A, const Op *B) {
     for (const Op *Special : {getEmptyKey(), getTombstoneKey()})

@@ -69,7 +69,8 @@ std::optional<Side> TripCounter::sideOf(Value *V) const {
   if (!IsCast && !Source.is(OpKind::Add) && !Source.is(OpKind::Sub) &&
       !Source.is(OpKind::Offset))
     return std::nullopt;
-  const bool Swapped = Source.is(OpKind::Add) && Loop.defines(Source.operand(1));
+  const bool Swapped =
+      Source.is(OpKind::Add) && Loop.defines(Source.operand(1));
   Value *From = Source.operand(Swapped ? 1 : 0);
   if (!IsCast && Loop.defines(Source.operand(Swapped ? 0 : 1)))
     return std::nullopt;
@@ -123,8 +124,9 @@ bool TripCounter::staysInRange(const Side &Counter, const Side &Limit,
   const int64_t Overshoot = Largest - (Inclusive ? 0 : 1);
   if (Overshoot > Room.High)
     return false;
-  Value *Edge = F.integer(Ty, static_cast<int64_t>(Rising ? Room.High - Overshoot
-                                                          : Room.Low + Overshoot));
+  Value *Edge =
+      F.integer(Ty, static_cast<int64_t>(Rising ? Room.High - Overshoot
+                                                : Room.Low + Overshoot));
   return Rising ? assumeAtMost(Limit.Tested, Edge)
                 : assumeAtMost(Edge, Limit.Tested);
 }
@@ -218,8 +220,8 @@ Value *TripCounter::run() {
   B.cloneBody(Header, First);
 
   // A do-while carries its condition, which the body computes at its end.
-  const bool TestsLast = Condition->argumentOf() == &Header &&
-                         First[Condition] == F.boolean(true);
+  const bool TestsLast =
+      Condition->argumentOf() == &Header && First[Condition] == F.boolean(true);
   if (TestsLast) {
     Condition = backEdge(Loop).operand(Condition->index());
     for (const Op &O : Loop.block(1))

@@ -11,9 +11,9 @@ constexpr int64_t MaxOps = 640;
 
 bool isShort(const Op &Loop) {
   const std::optional<int64_t> Count = Loop.operand(0)->asInteger();
-  return Count && (*Count <= 1 || (*Count <= MaxCount &&
-                                   !containsLoop(Loop.block()) &&
-                                   *Count * countOps(Loop.block()) <= MaxOps));
+  return Count &&
+         (*Count <= 1 || (*Count <= MaxCount && !containsLoop(Loop.block()) &&
+                          *Count * countOps(Loop.block()) <= MaxOps));
 }
 
 void unroll(Function &F, Op &Loop) {
