@@ -98,8 +98,9 @@ static Error refuseToOverwrite(const Request &R, ArrayRef<std::string> Inputs) {
   for (const std::string &Output : {R.Output, R.Depfile, R.Opts.ReportFile})
     for (const std::string &Input : Inputs)
       if (sys::fs::equivalent(Input, Output))
-        return createStringError("the output '" + Output + "' is the input '" +
-                                 Input + "'; choose another name");
+        return createStringError("the output '" + Twine(Output) +
+                                 "' is the input '" + Input +
+                                 "'; choose another name");
   return Error::success();
 }
 

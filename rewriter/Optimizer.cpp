@@ -38,24 +38,20 @@ namespace {
 /// A temporary file that lasts as long as the object.
 class ScratchFile {
 public:
-  std::error_code create(StringRef Suffix) {
-    std::error_code Failure =
-        sys::fs::createTemporaryFile("cuke", Suffix, Path);
-    Remover.setFile(Path, !Failure);
-    return Failure;
-  }
-  StringRef path() const { return Path; }
-  std::error_code write(StringRef Contents) const {
-    std::error_code Failure;
-    raw_fd_ostream OS(Path, Failure);
-    if (Failure)
+  std::error_code create(StringRef Suffix, StringRef Contents = "") {
+    int Descriptor = -1;
+    if (std::error_code Failure =
+            sys::fs::createTemporaryFile("cuke", Suffix, Descriptor, Path))
       return Failure;
+    Remover.setFile(Path);
+    raw_fd_ostream OS(Descriptor, /*shouldClose=*/true);
     OS << Contents;
     OS.close();
-    Failure = OS.error();
+    std::error_code Failure = OS.error();
     OS.clear_error();
     return Failure;
   }
+  StringRef path() const { return Path; }
   std::string read() const {
     auto Buffer = MemoryBuffer::getFile(Path);
     return Buffer ? (*Buffer)->getBuffer().str() : "";
@@ -112,12 +108,12 @@ Expected<const Optimized &> Optimizer::optimize(ir::Function &F,
 
 Expected<Optimized> Optimizer::run(StringRef IR) const {
   ScratchFile Input, Output, Log;
-  std::error_code Failure;
-  if ((Failure = Input.create("ir")) || (Failure = Output.create("json")) ||
-      (Failure = Log.create("log")) || (Failure = Input.write(IR)))
-    return createStringError("a temporary file cannot be written (" +
-                             Failure.message() +
-                             "); set TMPDIR to a folder with room");
+  for (std::error_code Failure :
+       {Input.create("ir", IR), Output.create("json"), Log.create("log")})
+    if (Failure)
+      return createStringError("a temporary file cannot be written (" +
+                               Failure.message() +
+                               "); set TMPDIR to a folder with room");
 
   SmallVector<StringRef> Arguments = {Opts.Optimizer, Input.path(),
                                       "--emit=json", "-o", Output.path()};

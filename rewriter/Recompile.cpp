@@ -9,6 +9,7 @@
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Serialization/ASTReader.h"
 #include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -139,10 +140,11 @@ static std::string newContents(FileEntryRef File, const SourceManager &Sources,
     return editedText(Inclusions.front(), Sources, Changes);
   std::string Text = "#if 0\n";
   for (FileID Inclusion : Inclusions) {
-    std::string Seen =
-        "__CUKE_SEEN_" + std::to_string(Inclusion.getHashValue());
-    Text += "#elif !defined(" + Seen + ")\n#define " + Seen + "\n#line 1\n" +
-            editedText(Inclusion, Sources, Changes);
+    Text += llvm::formatv("#elif !defined(__CUKE_SEEN_{0})\n"
+                          "#define __CUKE_SEEN_{0}\n"
+                          "#line 1\n",
+                          Inclusion.getHashValue());
+    Text += editedText(Inclusion, Sources, Changes);
   }
   return Text + "#endif\n";
 }

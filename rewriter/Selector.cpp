@@ -5,6 +5,7 @@
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include <set>
 
 using namespace clang;
@@ -103,11 +104,12 @@ static std::string listOf(ArrayRef<std::string> Elements) {
 std::string keyTypeOf(const FunctionDecl &Pattern) {
   std::vector<std::string> Elements;
   for (const KeyPart &Part : keyPartsOf(Pattern)) {
-    std::string Element = Part.Parameter->getName().str();
+    StringRef Name = Part.Parameter->getName();
+    std::string Element = Name.str();
     if (isa<ParmVarDecl>(Part.Parameter))
-      Element = "decltype(" + Element + ")";
+      Element = llvm::formatv("decltype({0})", Name);
     else if (isa<NonTypeTemplateParmDecl>(Part.Parameter))
-      Element = "::__cuke_constant<" + Element + ">";
+      Element = llvm::formatv("::__cuke_constant<{0}>", Name);
     Elements.push_back(
         Part.Parameter->isParameterPack() ? listOf(Element + "...") : Element);
   }

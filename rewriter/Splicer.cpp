@@ -122,7 +122,7 @@ void Splicer::KernelSplicer::splice(const Region &R) {
                   "put whole statements under the #if");
 
   Thunk Entry(R, ++Unit.Regions);
-  std::vector<Choice> Choices;
+  SmallVector<Choice> Choices;
   for (const FunctionDecl *Instantiation : K.Instantiations)
     Choices.push_back({Instantiation});
   for (const Variant *V : Gainful) {
