@@ -33,6 +33,7 @@ add_library(cuke_passes STATIC
   raise/RaiseLoops.cpp
   raise/Reductions.cpp
   raise/Selection.cpp
+  simplify/CarrySearches.cpp
   simplify/CountLoops.cpp
   simplify/Fold.cpp
   simplify/FoldAccess.cpp

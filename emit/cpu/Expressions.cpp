@@ -246,7 +246,8 @@ std::string Expressions::math(const Op &O) {
   Declarations.insert(formatv(
       "extern \"C\" CUKE_TARGET_{0} CUKE_LIBRARY {1} {2}({3}) noexcept;\n",
       Ty.bytes() * Ty.Lanes, typeName(Ty), Entry,
-      llvm::join(std::vector(Info.Operands, typeName(Ty)), ", ")));
+      llvm::join(std::vector(Info.Operands, "const " + typeName(Ty) + " &"),
+                 ", ")));
   return formatv("CUKE_VECTOR_CALL({0}, {1}, {2})", Entry, Builtin, Arguments);
 }
 

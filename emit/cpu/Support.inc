@@ -28,7 +28,7 @@
 #define CUKE_AS_WRITTEN
 #endif
 #define CUKE_INLINE __attribute__((always_inline)) inline
-#define CUKE_LIBRARY __attribute__((const, visibility("default")))
+#define CUKE_LIBRARY __attribute__((pure, visibility("default")))
 
 namespace __cuke {
 

@@ -62,6 +62,12 @@ Polynomial IndexForms::computeModular(Value *V) {
     if (const int64_t Shift = Source->operand(1)->asInteger().value_or(-1);
         Shift >= 0 && Shift < Ty.bits() - 1)
       return modular(Source->operand(0)) * (int64_t{1} << Shift);
+  // The index of a loop that steps by two, halved.
+  if (Source->is(OpKind::Div) && Source->operand(1)->asInteger() > 0) {
+    const Polynomial Dividend = exact(Source->operand(0));
+    if (Dividend.content() % *Source->operand(1)->asInteger() == 0)
+      return Dividend.divide(*Source->operand(1)->asInteger()).first;
+  }
   if (Source->is(OpKind::Cast) && Source->operand(0)->type().isInteger()) {
     Value *From = Source->operand(0);
     return From->type().bits() < Ty.bits() ? exact(From) : modular(From);

@@ -6,11 +6,10 @@
 namespace cuke::passes {
 namespace {
 
-/// The unknown factors of what varies in \p Loop, outermost dimension first.
+/// The unknown factors of what varies in \p Scope, outermost dimension first.
 llvm::SmallVector<Polynomial> findStrides(const Polynomial &First,
                                           const Polynomial &Second,
-                                          const Atoms &Table, const Op &Loop,
-                                          const Op &Scope) {
+                                          const Atoms &Table, const Op &Scope) {
   struct Candidate {
     Polynomial Stride;
     unsigned Depth;
@@ -19,14 +18,15 @@ llvm::SmallVector<Polynomial> findStrides(const Polynomial &First,
   for (const Polynomial *Offset : {&First, &Second})
     for (const Atom A : Offset->atoms()) {
       const Polynomial Stride = Offset->coefficientOf(A).primitive();
-      if (Table.varies(A, Loop) && Stride.isValid() && !Stride.asConstant() &&
+      if (Table.varies(A, Scope) && Stride.isValid() && !Stride.asConstant() &&
           !Table.varies(Stride, Scope))
         Candidates.push_back({Stride, Table.depthOf(A)});
     }
-  llvm::stable_sort(Candidates, [](const Candidate &A, const Candidate &B) {
+  llvm::sort(Candidates, [](const Candidate &A, const Candidate &B) {
     const auto Rank = [](const Candidate &C) {
       return std::tuple(-static_cast<int>(C.Stride.leadingMonomial().size()),
-                        C.Stride.terms().size(), C.Depth);
+                        C.Stride.terms().size(), C.Depth,
+                        C.Stride.leadingMonomial());
     };
     return Rank(A) < Rank(B);
   });
@@ -57,8 +57,7 @@ bool addOverlapRows(const ByteRange &First, const ByteRange &Second,
 
   llvm::SmallVector<ConflictQuestion::Row> Rows;
   std::vector<Clause> Needed;
-  for (const Polynomial &Stride :
-       findStrides(A, B, Table, Question.Loop, Scope)) {
+  for (const Polynomial &Stride : findStrides(A, B, Table, Scope)) {
     auto [SubscriptA, RestA] = A.divide(Stride);
     const auto [SubscriptB, RestB] = B.divide(Stride);
     const int64_t Unit = std::gcd(SubscriptA.content(), SubscriptB.content());

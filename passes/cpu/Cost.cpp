@@ -45,6 +45,13 @@ double castCost(Type From, Type To, unsigned Width) {
   return Integer.bits() == 64 && Width < 64 ? To.Lanes * PerLane : 2;
 }
 
+bool isPredictable(const Op &If) {
+  return definedBy(If.operand(0), OpKind::Any) ||
+         llvm::any_of(If.blocks(), [](const Block &Arm) {
+           return effectOf(Arm.begin()->Kind) == Effect::Exits;
+         });
+}
+
 bool dependsOnLoad(const Value *V, const Op &Within, unsigned Depth) {
   const Op *Source = V->definition();
   return Source && Within.contains(Source) &&
@@ -102,7 +109,7 @@ double ownCost(const Op &O, unsigned Width) {
   case OpKind::Shuffle:
     return 2;
   case OpKind::If:
-    return Branch;
+    return isPredictable(O) ? 1 : 2 * Branch;
   default:
     return 1;
   }

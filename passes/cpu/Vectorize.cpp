@@ -38,7 +38,9 @@ void vectorize(Function &F, Report &Log) {
   for (const Op *Launch : Launches)
     for (auto [Body, Width] :
          llvm::zip(Launch->blocks(), Launch->Attrs.Integers))
-      vectorizeWithin(F, Body, Width, Width == TypicalWidth ? &Log : nullptr);
+      vectorizeWithin(
+          F, Body, Width,
+          Width == TypicalWidth || Launch->numBlocks() == 1 ? &Log : nullptr);
 
   F.body().walk([](Op &O) {
     if (isRaised(O)) {

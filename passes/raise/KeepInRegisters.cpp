@@ -9,12 +9,16 @@ namespace {
 
 using Group = llvm::SmallVector<const Access *>;
 
+bool onlyWrites(const Group &Members) {
+  return llvm::all_of(Members, std::mem_fn(&Access::writes));
+}
+
 /// Conditions of which one holds if any of \p Members runs, and none unless the
-/// location can be read. Empty if it can always be read.
+/// location can be read. Empty if it can always be read, or need never be.
 std::optional<llvm::SmallVector<EntryCondition>>
 whenTouched(const Function &F, const Group &Members, const Op &Loop) {
   llvm::SmallVector<EntryCondition> Conditions;
-  if (isDereferenceable(F, *Members.front()->Source))
+  if (isDereferenceable(F, *Members.front()->Source) || onlyWrites(Members))
     return Conditions;
   for (const Access *Member : Members)
     if (const auto Runs = EntryCondition::of(*Member->Source, Loop)) {
@@ -71,7 +75,7 @@ void moveToLocal(Nest &Analysis, const Group &Members, Op &Loop,
   Value *Local = B.allocate(Ty.bytes(), Attrs.Text), *Dirty = B.allocate(1);
   Value *Initial = B.load(Ty, Address, Touched);
   Initial->definition()->Attrs = Attrs;
-  B.store(Initial, Local);
+  B.store(onlyWrites(Members) ? B.constant(Ty, 0) : Initial, Local);
   B.store(F.boolean(false), Dirty);
 
   for (const Access *Member : Members) {

@@ -76,6 +76,10 @@ Place Nest::placeOf(Value *Pointer, int64_t Size, const Domain &When) {
   };
   Place Result{baseOf(Pointer),
                {IndexForms(Table, Assume).offsetOf(Pointer), Size}};
+  // A size_t may stand for a negative offset, which the polynomial cannot show.
+  for (const Atom A : Result.Bytes.Offset.atoms())
+    if (!Table.varies(A, Scope) && !Table.rangeOf(A).fits(Scalar::I64))
+      Required.Clauses.push_back({INT64_MAX - Polynomial::of(A)});
   if (!Scope.defines(Result.Base))
     Result.Hull = hullOf(Result.Bytes, When, Scope);
 

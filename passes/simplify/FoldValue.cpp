@@ -53,6 +53,7 @@ private:
   Value *arithmetic();
   Value *subtraction();
   Value *mergeConstants();
+  std::optional<std::pair<Value *, Value *>> unpromotedOperands();
   Value *bitwise();
   Value *extremum();
   Value *negation();
@@ -174,7 +175,24 @@ Value *Folder::mergeConstants() {
                   number(static_cast<int64_t>(Merged.Low)));
 }
 
+/// The operands as they were before C++ promoted them, if that was one type.
+std::optional<std::pair<Value *, Value *>> Folder::unpromotedOperands() {
+  const auto SourceOf = [](const Value *V) {
+    const Op *Widen = definedBy(V, Cast);
+    return Widen && keepsValue(*Widen) &&
+                   Widen->operand(0)->type().bytes() < V->type().bytes()
+               ? Widen->operand(0)
+               : nullptr;
+  };
+  Value *Left = SourceOf(X), *Right = SourceOf(Y);
+  if (!Left || !Right || Left->type() != Right->type())
+    return std::nullopt;
+  return {{Left, Right}};
+}
+
 Value *Folder::bitwise() {
+  if (const auto Narrow = unpromotedOperands())
+    return B.cast(B.binary(O.Kind, Narrow->first, Narrow->second), Ty);
   Value *Zero = number(0), *Ones = number(-1);
   if (O.is(Xor)) {
     if (Ty.isBool() && Y == Ones)
@@ -237,6 +255,9 @@ Value *Folder::comparison() {
   if (Gap.High < 0 || (Gap.High == 0 && O.is(Lt)))
     return F.boolean(O.is(Ne));
 
+  if (const auto Narrow = unpromotedOperands();
+      Narrow && (IsEquality || !Narrow->first->type().isBool()))
+    return B.binary(O.Kind, Narrow->first, Narrow->second);
   const Op *Widen = definedBy(X, Cast);
   Value *Truth = Widen ? Widen->operand(0) : X;
   if (IsEquality && Truth->type().isBool() && Y->asInteger())
@@ -283,15 +304,9 @@ Value *Folder::selectionAsExtremum() {
   if (!Test || !(Test->is(Lt) || Test->is(Le)) || X->users().size() > 1)
     return nullptr;
   Value *Z = O.operand(2);
-  const auto Is = [&](unsigned Index, const Value *Arm) {
-    const Op *Promotion = definedBy(Test->operand(Index), Cast);
-    return Test->operand(Index) == Arm ||
-           (Promotion && Promotion->operand(0) == Arm &&
-            keepsValue(*Promotion));
-  };
-  if (Is(0, Y) && Is(1, Z))
+  if (Test->operand(0) == Y && Test->operand(1) == Z)
     return B.binary(Min, Y, Z);
-  if (Is(0, Z) && Is(1, Y))
+  if (Test->operand(0) == Z && Test->operand(1) == Y)
     return B.binary(Max, Y, Z);
   return nullptr;
 }

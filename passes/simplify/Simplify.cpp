@@ -11,8 +11,8 @@ void simplify(const Scope &Within) {
     for (const auto Step : {promoteLocals, fold, reuseValues, removeDeadCode,
                             hoistInvariants, countLoops})
       Changed |= Step(Within);
-    // A body's true size shows only once it is clean.
-    if (!Changed && !unrollShortLoops(Within))
+    // These need to see a body as it really is, once it is clean.
+    if (!Changed && !unrollShortLoops(Within) && !carrySearches(Within))
       return;
   }
 }

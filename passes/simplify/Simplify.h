@@ -44,6 +44,15 @@ bool hoistInvariants(const Scope &Within);
 ///   for (p = a; p != b; ++p) *p   =>   for i < b - a: a[i]
 bool countLoops(const Scope &Within);
 
+/// Frees a search for the best element from loads that depend on its progress.
+/// It carries the key that it would reload, and loads once, afterwards, what it
+/// would take along.
+///
+///   if (a[i] < a[best]) best = i   =>   if (a[i] < key) key = a[i], best = i
+///   if (a[i] < key) ..., v = w[i]  =>   if (a[i] < key) ..., at = i;  v =
+///   w[at]
+bool carrySearches(const Scope &Within);
+
 /// Replaces short loops of a fixed trip count by copies of their body.
 bool unrollShortLoops(const Scope &Within);
 

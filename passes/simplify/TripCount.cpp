@@ -51,6 +51,8 @@ private:
   /// The header's values at the first test that counts.
   ValueMap First;
   Values Assumed;
+  /// The test at hand is the loop's only one, so it must fail in the end.
+  bool Alone = true;
 };
 
 std::optional<Side> TripCounter::sideOf(Value *V) const {
@@ -99,11 +101,13 @@ bool TripCounter::assumeAtMost(Value *Small, Value *Large) {
 /// Whether \p Counter meets \p Limit before it wraps round.
 bool TripCounter::staysInRange(const Side &Counter, const Side &Limit,
                                bool Rising, bool Inclusive) {
-  if (!Counter.WrapsIn)
-    return true;
   const Type Ty = Counter.Tested->type();
   const int64_t Direction = Rising ? 1 : -1;
   const std::optional<int64_t> Step = Counter.step();
+  if (!Alone && Counter.Moves && (!Step || (Inclusive && Ty.bits() == 64)))
+    return false;
+  if (!Counter.WrapsIn)
+    return true;
   if (Step == Direction && !Inclusive && *Counter.WrapsIn == Ty &&
       (!Limit.Moves || Limit.step() == -Direction))
     return true;
@@ -118,7 +122,7 @@ bool TripCounter::staysInRange(const Side &Counter, const Side &Limit,
     if (!assumeAtMost(B.i64(1), Size) || !assumeAtMost(Size, B.i64(SmallStep)))
       return false;
   }
-  if (Counter.WrapsIn->bits() == 64)
+  if (Counter.WrapsIn->bits() == 64 && Alone)
     return Largest <= SmallStep;
   const Interval Room = Interval::of(*Counter.WrapsIn);
   const int64_t Overshoot = Largest - (Inclusive ? 0 : 1);
@@ -169,7 +173,7 @@ Value *TripCounter::countUntilEqual(Side Low, Side High) {
     std::swap(Low, High);
   const Side &Counter = Low.Moves ? Low : High;
   const std::optional<int64_t> Step = Counter.step();
-  if (!Step || *Step == 0 || (Low.Moves && High.Moves))
+  if (!Alone || !Step || *Step == 0 || (Low.Moves && High.Moves))
     return nullptr;
   if (!Counter.WrapsIn)
     return countUntilPassed(Low, High, /*Inclusive=*/false);
@@ -232,7 +236,9 @@ Value *TripCounter::run() {
   }
 
   Value *Count = nullptr;
-  for (Value *Part : conjunctsOf(Condition)) {
+  const Values Parts = conjunctsOf(Condition);
+  Alone = Parts.size() == 1;
+  for (Value *Part : Parts) {
     Value *Own = countWhile(Part);
     if (!Own)
       return nullptr;

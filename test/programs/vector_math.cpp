@@ -31,15 +31,16 @@ template <class T> int wrong(T got, long double exact) {
 
 template <class T> int check() {
   using limits = std::numeric_limits<T>;
-  std::vector<T> x = {limits::quiet_NaN(), limits::infinity(), -limits::infinity(),
-                      T(-0.0), limits::denorm_min(), limits::max()};
+  std::vector<T> x = {limits::quiet_NaN(),  limits::infinity(),
+                      -limits::infinity(),  T(-0.0),
+                      limits::denorm_min(), limits::max()};
   for (int i = -20000; i < 20000; ++i)
     x.push_back(T(i) / 331);
   const int n = int(x.size());
   std::vector<T> e(n), l(n), p(n);
   several(x.data(), e.data(), l.data(), p.data(), n);
   int faults = 0;
-  for (int i = 0; i < n; ++i)
+  for (int i = 0; i < n && faults < 10; ++i)
     faults += wrong(e[i], expl(x[i])) + wrong(l[i], logl(x[i])) +
               wrong(p[i], atan2l(x[i], 3));
   return faults;

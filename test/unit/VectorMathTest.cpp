@@ -25,17 +25,14 @@ constexpr MathFunction Functions[] = {
 #include "ir/Math.def"
 };
 
-// A function of one operand ignores the register that holds the second.
+// A function of one operand ignores the second.
 #define DEFINE_CALL(Bytes, Target)                                             \
   template <typename T>                                                        \
   [[gnu::target(Target)]] void call##Bytes(void *Entry, const T *X,            \
                                            const T *Y, T *Out) {               \
     using Vector [[gnu::vector_size(Bytes)]] = T;                              \
-    Vector A, B;                                                               \
-    std::memcpy(&A, X, Bytes);                                                 \
-    std::memcpy(&B, Y, Bytes);                                                 \
     const Vector Result =                                                      \
-        reinterpret_cast<Vector (*)(Vector, Vector)>(Entry)(A, B);             \
+        reinterpret_cast<Vector (*)(const T *, const T *)>(Entry)(X, Y);       \
     std::memcpy(Out, &Result, Bytes);                                          \
   }
 DEFINE_CALL(16, "sse2")

@@ -39,7 +39,9 @@ void cuke_rt_restore(void *saved, bool undo) noexcept;
                                       const char *function) noexcept;
 
 // On x86-64 the library also exports cuke_rt_NAME_TYPExLANES, such as
-// cuke_rt_exp_f32x8, for each vector math function and each vector width.
+// cuke_rt_exp_f32x8, for each vector math function and each vector width. They
+// take their operands by reference: in a file compiled without -mavx, Clang and
+// GCC disagree on where a wide vector is passed.
 
 #pragma GCC visibility pop
 }
