@@ -17,6 +17,7 @@ add_library(cuke_passes STATIC
   analysis/Subscripts.cpp
   cpu/Cost.cpp
   cpu/Parallelize.cpp
+  cpu/PrefetchRows.cpp
   cpu/Runs.cpp
   cpu/VectorLoop.cpp
   cpu/VectorPlan.cpp
@@ -46,7 +47,6 @@ add_library(cuke_passes STATIC
   simplify/ReuseValues.cpp
   simplify/Simplify.cpp
   simplify/TripCount.cpp
-  simplify/UnrollShortLoops.cpp
-)
+  simplify/UnrollShortLoops.cpp)
 target_include_directories(cuke_passes SYSTEM PRIVATE "${ISL_INCLUDE_DIR}")
 target_link_libraries(cuke_passes PUBLIC cuke_ir PRIVATE "${ISL_LIBRARY}")

@@ -5,6 +5,7 @@
 #include "ir/Printer.h"
 #include "ir/Verifier.h"
 #include "passes/cpu/Parallelize.h"
+#include "passes/cpu/PrefetchRows.h"
 #include "passes/cpu/Vectorize.h"
 #include "passes/raise/RaiseLoops.h"
 #include "passes/simplify/Simplify.h"
@@ -20,6 +21,8 @@ static constexpr PassInfo CpuPipeline[] = {
     {"parallelize", parallelize},
     {"vectorize", vectorize}, // After parallelize, which gives it the widths.
     Simplify,
+    // Last, since nothing is moved across a prefetch.
+    {"prefetch-rows", [](Function &F, Report &) { prefetchRows(F); }},
 };
 
 llvm::ArrayRef<PassInfo> cpuPipeline() { return CpuPipeline; }

@@ -154,6 +154,8 @@ std::string Expressions::arithmetic(const Op &O, llvm::StringRef Symbol) {
       Ty.isInteger() &&
       llvm::is_contained({OpKind::Add, OpKind::Sub, OpKind::Mul, OpKind::Shl},
                          O.Kind);
+  if (Wraps && Ty.isSigned() && !Ty.isVector() && !O.is(OpKind::Shl))
+    return formatv("{0}({1})", nameOf(O.Kind), list(O.operands()));
   const bool Promotes = !Ty.isVector() && !Ty.isFloat() && Ty.bits() < 32;
   const Type Work = !Wraps     ? Ty
                     : Promotes ? Type(Scalar::U32)

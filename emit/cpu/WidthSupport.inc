@@ -26,6 +26,13 @@ template <class To, class From> CUKE_HELPER To convert(From value) {
   return __builtin_convertvector(value, To);
 }
 
+// These wrap round, for signed types too.
+template <class T> CUKE_HELPER T add(T a, T b) { return T(u64(a) + u64(b)); }
+
+template <class T> CUKE_HELPER T sub(T a, T b) { return T(u64(a) - u64(b)); }
+
+template <class T> CUKE_HELPER T mul(T a, T b) { return T(u64(a) * u64(b)); }
+
 template <class T> CUKE_HELPER T min(T a, T b) { return b < a ? b : a; }
 
 template <class T> CUKE_HELPER T max(T a, T b) { return a < b ? b : a; }
