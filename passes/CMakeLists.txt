@@ -16,6 +16,7 @@ add_library(cuke_passes STATIC
   analysis/Reachability.cpp
   analysis/Subscripts.cpp
   cpu/Cost.cpp
+  cpu/NarrowIntegers.cpp
   cpu/Parallelize.cpp
   cpu/PrefetchRows.cpp
   cpu/Runs.cpp
@@ -27,6 +28,7 @@ add_library(cuke_passes STATIC
   raise/CheckedReads.cpp
   raise/Explain.cpp
   raise/Guard.cpp
+  raise/Indices.cpp
   raise/Influence.cpp
   raise/KeepInRegisters.cpp
   raise/Materialize.cpp

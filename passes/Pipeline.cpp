@@ -4,6 +4,7 @@
 #include "ir/Parser.h"
 #include "ir/Printer.h"
 #include "ir/Verifier.h"
+#include "passes/cpu/NarrowIntegers.h"
 #include "passes/cpu/Parallelize.h"
 #include "passes/cpu/PrefetchRows.h"
 #include "passes/cpu/Vectorize.h"
@@ -18,6 +19,7 @@ static constexpr PassInfo Simplify = {
 static constexpr PassInfo CpuPipeline[] = {
     Simplify,
     {"raise-loops", raiseLoops},
+    {"narrow-integers", [](Function &F, Report &) { narrowIntegers(F); }},
     {"parallelize", parallelize},
     {"vectorize", vectorize}, // After parallelize, which gives it the widths.
     Simplify,

@@ -9,7 +9,7 @@ namespace {
 
 // Work is in simple instructions. Waking the threads takes a few microseconds,
 // and handing out a chunk well under one.
-constexpr double WorkForThreads = 60'000, WorkPerChunk = 20'000;
+constexpr double WorkForThreads = 200'000, WorkPerChunk = 40'000;
 /// Enough to balance many cores. A reduction has fewer: its partial results are
 /// on the stack, and one thread merges them.
 constexpr int64_t MaxChunks = 1024, MaxReductionChunks = 256;

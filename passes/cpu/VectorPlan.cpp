@@ -16,8 +16,14 @@ constexpr double Margin = 0.9;
 /// once.
 constexpr double TinyBody = 12, SmallBody = 40;
 
+/// A body of more instructions, if they go lane by lane, takes many seconds to
+/// compile.
+constexpr unsigned MaxSize = 1000;
+
 /// A sum waits for its last addition, so it needs several going at once.
-unsigned partsFor(const Op &Loop, double VectorCost) {
+unsigned partsFor(const Op &Loop, double VectorCost, unsigned Size) {
+  if (Size > MaxSize / 8)
+    return 1;
   if (containsLoop(Loop.block()))
     return 2;
   if (Loop.is(OpKind::Generate))
@@ -43,6 +49,8 @@ VectorPlanner::Trial VectorPlanner::tryShape(Op &Loop, unsigned Lanes) {
       Result.Cost = 1 + blockCost(Main->block(), Width);
     Scratch->walk([&](const Op &O) {
       Result.Gathers |= O.is(OpKind::Gather);
+      Result.Size +=
+          O.is(OpKind::Gather) || O.is(OpKind::Scatter) ? 3 * Lanes : 1;
       for (const Value *V : O.results())
         if (V->type().isVector())
           Result.WidestElement =
@@ -88,6 +96,10 @@ VectorPlanner::Choice VectorPlanner::choose(Op &Loop) {
   const Wide MostIterations = rangeOf(Loop.operand(0)).High;
   if (MostIterations < Lanes)
     return Decline({"it has fewer iterations than a vector has lanes", ""});
+  if (Best.Size > (Best.Gathers ? MaxSize : 4 * MaxSize))
+    return Decline({"its vector form would be too large",
+                    "handle the borders in loops of their own, so that the "
+                    "rest reads its arrays in order"});
   if (Best.Gathers && isRagged(Loop))
     return Decline({"its runs are likely too short for gathers to pay", ""});
   if (Best.Cost / Lanes > Margin * Result.Cost)
@@ -96,7 +108,7 @@ VectorPlanner::Choice VectorPlanner::choose(Op &Loop) {
          "keep each field in an array of its own, and walk the arrays "
          "in order"});
 
-  VectorShape Shape{Lanes, partsFor(Loop, Best.Cost)};
+  VectorShape Shape{Lanes, partsFor(Loop, Best.Cost, Best.Size)};
   while (Shape.iterations() > MostIterations)
     Shape.Parts /= 2;
   return {Shape, std::nullopt, Best.Cost / Lanes};

@@ -25,7 +25,7 @@ private:
   struct Trial {
     std::optional<Obstacle> Failure;
     double Cost = 0;
-    unsigned WidestElement = 1;
+    unsigned WidestElement = 1, Size = 0;
     bool Gathers = false;
   };
   Trial tryShape(Op &Loop, unsigned Lanes);

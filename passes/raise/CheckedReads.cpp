@@ -6,7 +6,7 @@
 namespace cuke::passes {
 
 /// Without an inner loop to pay for them, saving and checking need threads.
-static constexpr int64_t MinFlatCount = 1 << 14;
+static constexpr int64_t MinFlatCount = 1 << 17;
 
 std::optional<CheckedReads>
 CheckedReads::plan(Nest &Analysis, Op &Root,

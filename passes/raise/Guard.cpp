@@ -28,13 +28,12 @@ void addClause(std::vector<Clause> &All, Clause New, const Atoms &Table) {
 
 } // namespace
 
-Value *buildGuard(Nest &Analysis) {
+Value *buildGuard(Nest &Analysis, Builder &B) {
   Atoms &Table = Analysis.Table;
   std::vector<Clause> Clauses;
   for (const Clause &Ways : Analysis.Required.Clauses)
     addClause(Clauses, Ways, Table);
 
-  Builder B(Analysis.F, &Analysis.Scope);
   Materializer Evaluate(Table, B, /*Checked=*/true);
   Value *All = Analysis.F.boolean(true);
   for (const Clause &Ways : Clauses)

@@ -6,7 +6,7 @@
 namespace cuke::passes {
 
 /// Builds, ahead of the nest, whether its clauses and separations all hold.
-Value *buildGuard(Nest &Analysis);
+Value *buildGuard(Nest &Analysis, Builder &B);
 
 } // namespace cuke::passes
 

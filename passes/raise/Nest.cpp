@@ -55,6 +55,13 @@ bool Nest::assumeWithin(const Polynomial &P, Interval Room,
   return true;
 }
 
+Polynomial Nest::exactAt(Value *V, const Op &At) {
+  const auto Assume = [&](const Polynomial &P, Interval Room) {
+    return assumeWithin(P, Room, factsAt(At));
+  };
+  return IndexForms(Table, Assume).exact(V);
+}
+
 std::optional<Span> Nest::hullOf(const ByteRange &Of, const Domain &When,
                                  const Op &Within) {
   Bounds Limits(Table, When, Within);
@@ -189,6 +196,9 @@ bool Nest::keepApartFromHoisted(const Access &Write, const Access &Load) {
     return true;
   const Place *A = &Write.At, *B = &Load.At;
   // A row of a vector of vectors holds numbers, not what says where rows are.
+  if (!A->Hull && A->Owner && accessedType(*Load.Source).isPointer() &&
+      !accessedType(*Write.Source).isPointer() && !Load.Source->Attrs.MayAlias)
+    return true;
   while (!A->Hull && A->Owner && B->Owner) {
     A = A->Owner.get();
     B = B->Owner.get();
@@ -203,7 +213,7 @@ bool Nest::keepApartFromHoisted(const Access &Write, const Access &Load) {
   return true;
 }
 
-bool Nest::addProof(Value *Condition, bool Truth, const Domain &When,
+bool Nest::addProof(Value *Condition, bool Truth, const Op &At,
                     std::vector<Clause> &Into) {
   if (!Scope.defines(Condition)) {
     const Polynomial Bit = Table.leaf(Condition);
@@ -214,21 +224,17 @@ bool Nest::addProof(Value *Condition, bool Truth, const Domain &When,
   if (!Test)
     return false;
   if (Test->is(OpKind::Not))
-    return addProof(Test->operand(0), !Truth, When, Into);
+    return addProof(Test->operand(0), !Truth, At, Into);
   if (Test->is(Truth ? OpKind::And : OpKind::Or))
-    return addProof(Test->operand(0), Truth, When, Into) &&
-           addProof(Test->operand(1), Truth, When, Into);
+    return addProof(Test->operand(0), Truth, At, Into) &&
+           addProof(Test->operand(1), Truth, At, Into);
   if ((!Test->is(OpKind::Lt) && !Test->is(OpKind::Le)) ||
       !Test->operand(0)->type().isInteger())
     return false;
 
-  const auto Assume = [&](const Polynomial &P, Interval Room) {
-    return assumeWithin(P, Room, When);
-  };
-  IndexForms Forms(Table, Assume);
-  const Polynomial Left = Forms.exact(Test->operand(0));
+  const Polynomial Left = exactAt(Test->operand(0), At);
   const Polynomial Slack =
-      Forms.exact(Test->operand(1)) - Left - (Test->is(OpKind::Lt) ? 1 : 0);
+      exactAt(Test->operand(1), At) - Left - (Test->is(OpKind::Lt) ? 1 : 0);
   // A value read from memory has only its type's range for a bound.
   if (llvm::any_of(Slack.atoms(), [&](Atom A) {
         return Table.varies(A, Scope) &&
@@ -236,7 +242,7 @@ bool Nest::addProof(Value *Condition, bool Truth, const Domain &When,
       }))
     return false;
   const Bounds::Bound Least =
-      Bounds(Table, When, Scope).lower(Truth ? Slack : -Slack - 1);
+      Bounds(Table, factsAt(At), Scope).lower(Truth ? Slack : -Slack - 1);
   if (!Least || Table.rangeOf(*Least).High < 0)
     return false;
   Into.push_back({*Least});
@@ -245,10 +251,9 @@ bool Nest::addProof(Value *Condition, bool Truth, const Domain &When,
 
 bool Nest::ensure(Value *Condition, bool Truth, const Op &At,
                   bool OnlyIfSharp) {
-  const Context &Here = contextOf(*At.parent());
   std::vector<Clause> Proof;
-  if ((OnlyIfSharp && !Here.Sharp) ||
-      !addProof(Condition, Truth, Here.Facts, Proof))
+  if ((OnlyIfSharp && !contextOf(*At.parent()).Sharp) ||
+      !addProof(Condition, Truth, At, Proof))
     return false;
   llvm::append_range(Required.Clauses, Proof);
   return true;

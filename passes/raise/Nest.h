@@ -74,6 +74,11 @@ public:
   /// runs. With \p OnlyIfSharp, only if the guard will not fail needlessly.
   bool ensure(Value *Condition, bool Truth, const Op &At, bool OnlyIfSharp);
 
+  const Domain &factsAt(const Op &At) { return contextOf(*At.parent()).Facts; }
+  /// \p V as a polynomial where \p At runs, adding to `Required` what that
+  /// assumes.
+  Polynomial exactAt(Value *V, const Op &At);
+
   /// All that \p Of can touch in one run of \p Within.
   std::optional<Span> hullOf(const ByteRange &Of, const Domain &When,
                              const Op &Within);
@@ -87,7 +92,7 @@ private:
   };
   const Context &contextOf(const Block &Body);
   bool assumeWithin(const Polynomial &P, Interval Room, const Domain &When);
-  bool addProof(Value *Condition, bool Truth, const Domain &When,
+  bool addProof(Value *Condition, bool Truth, const Op &At,
                 std::vector<Clause> &Into);
   Place placeOf(Value *Pointer, int64_t Size, const Domain &When);
   bool separate(const Place &A, const Place &B, ConflictQuestion Question,

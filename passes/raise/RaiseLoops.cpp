@@ -4,8 +4,8 @@
 #include "passes/raise/CheckedReads.h"
 #include "passes/raise/Explain.h"
 #include "passes/raise/Guard.h"
+#include "passes/raise/Indices.h"
 #include "passes/raise/KeepInRegisters.h"
-#include "passes/raise/Materialize.h"
 #include "passes/raise/Reductions.h"
 #include "passes/simplify/Simplify.h"
 
@@ -76,7 +76,6 @@ private:
                                   AccessList Accesses);
   std::optional<Obstacle> findConflict(Nest &Analysis, Op &Loop,
                                        const AccessList &Accesses);
-  void normalizeAddresses(Nest &Analysis);
   void buildEntry(Nest &Analysis);
   std::optional<Obstacle> raise(Op &Loop);
   void commit();
@@ -194,25 +193,18 @@ std::optional<Obstacle> Attempt::analyse(Nest &Analysis, Op &Loop,
   return Why;
 }
 
-/// Under the guard no index wraps, so each address is its polynomial.
-void Attempt::normalizeAddresses(Nest &Analysis) {
-  for (const Access &Of : Analysis.Accesses) {
-    Op &Source = *Of.Source;
-    const Polynomial &Offset = Of.At.Bytes.Offset;
-    if (baseOf(addressOf(Source)) != Of.At.Base || !Offset.isValid())
-      continue;
-    Materializer Evaluate(Analysis.Table, Builder(F, &Source),
-                          /*Checked=*/false);
-    Source.setOperand(addressIndex(Source),
-                      Evaluate.buildAddress(Of.At.Base, Offset));
-  }
-}
-
 void Attempt::buildEntry(Nest &Analysis) {
   Builder B(F, Gate);
-  Value *Count = Root->operand(0), *Passes = buildGuard(Analysis);
-  if (isRepeated(Original) && !containsLoop(Root->block()))
-    Passes = B.both(Passes, B.le(B.i64(MinRepeatedCount), Count));
+  Value *Count = Root->operand(0);
+  const auto Guard = [&](Builder &Into) {
+    return Values{buildGuard(Analysis, Into)};
+  };
+  const auto TooShort = [&](Builder &) { return Values{F.boolean(false)}; };
+  Value *Passes =
+      isRepeated(Original) && !containsLoop(Root->block())
+          ? B.ifElse(B.le(B.i64(MinRepeatedCount), Count), Guard, TooShort)
+                ->result()
+          : Guard(B).front();
   Value *Empty = B.le(Count, B.i64(0));
   if (Checks)
     for (const auto &Range : Checks->buildRanges()) {
@@ -275,9 +267,10 @@ std::optional<Obstacle> Attempt::tryToRaise() {
     if (auto Why = analyse(Analysis, *Root, Accesses))
       return Why;
     normalizeAddresses(Analysis);
-    buildEntry(Analysis);
     if (Checks)
       Checks->insertChecks();
+    cheapenRemainders(Analysis);
+    buildEntry(Analysis);
     CheckText = describeChecks(Analysis);
   }
 
@@ -346,6 +339,9 @@ void raiseWithin(Function &F, Block &Body, Report &Log) {
 
 } // namespace
 
-void raiseLoops(Function &F, Report &Log) { raiseWithin(F, F.body(), Log); }
+void raiseLoops(Function &F, Report &Log) {
+  raiseWithin(F, F.body(), Log);
+  normalizeSequentialAddresses(F);
+}
 
 } // namespace cuke::passes

@@ -17,7 +17,7 @@ public:
         Carried(carriedArguments(Loop)[Slot]) {}
 
   bool carryKey();
-  bool loadAfterwards();
+  bool finishAfterwards();
 
 private:
   bool isComputedFrom(const Value *V, llvm::ArrayRef<Value *> Sources,
@@ -25,6 +25,9 @@ private:
   bool isSameOfNew(Value *OfCarried, Value *OfNew, unsigned Depth = MaxDepth);
   bool isSameAddress(Value *OfCarried, Value *OfNew);
   Value *rebuild(Builder &B, Value *V, Value *Instead, Value *Mask);
+  bool carryPosition(
+      Value *Pointer,
+      llvm::function_ref<Value *(Builder &, Value *, Value *)> Finish);
   /// A new carried value that the test replaces by \p New.
   Value *carryAlong(Value *Initial, Value *New);
 
@@ -132,19 +135,19 @@ bool Search::carryKey() {
   return false;
 }
 
-bool Search::loadAfterwards() {
-  Op *Load = definedBy(Select.operand(1), OpKind::Load);
-  Value *Test = Select.operand(0);
-  if (!Load || maskOf(*Load) != Test || Load->result()->users().size() > 1 ||
-      Carried->users().size() > 1 || Select.result()->users().size() > 1 ||
-      !isComputedFrom(Test, carriedArguments(Loop)))
-    return false;
-  const auto [Stem, Bytes] = splitFixedOffset(addressOf(*Load));
+/// Carries, in the place of the carried value, where \p Pointer was when the
+/// test last held. \p Finish gives the loop's result from that, if it ever
+/// held.
+bool Search::carryPosition(
+    Value *Pointer,
+    llvm::function_ref<Value *(Builder &, Value *, Value *)> Finish) {
+  const auto [Stem, Bytes] = splitFixedOffset(Pointer);
   Value *Base = baseOf(Stem);
-  if (Loop.defines(Base))
+  if (Loop.defines(Base) || Carried->users().size() != 1 ||
+      Select.result()->users().size() != 1)
     return false;
 
-  Builder Inside(F, Load);
+  Builder Inside(F, &Select);
   Value *Distance = Inside.i64(0);
   for (const Value *At = Stem; At != Base; At = At->definition()->operand(0))
     if (const Op *Step = definedBy(At, OpKind::Offset))
@@ -156,14 +159,28 @@ bool Search::loadAfterwards() {
   Builder After(F, Loop.next());
   Value *Last = Loop.result(Loop.numResults() - 1);
   Value *Found = After.binary(OpKind::Ne, Last, Never);
-  Value *Loaded = After.load(
-      accessedType(*Load),
-      After.offset(After.offset(Base, Last), After.i64(Bytes)), Found);
-  Loaded->definition()->Attrs = Load->Attrs;
+  Value *Stop = After.offset(Base, After.select(Found, Last, After.i64(0)));
+  Value *Result = Finish(After, After.offset(Stop, After.i64(Bytes)), Found);
   Loop.result(Slot)->replaceAllUsesWith(
-      After.select(Found, Loaded, initialValues(Loop)[Slot]));
+      After.select(Found, Result, initialValues(Loop)[Slot]));
   backEdge(Loop).setOperand(Slot, Carried);
   return true;
+}
+
+bool Search::finishAfterwards() {
+  Value *Test = Select.operand(0), *New = Select.operand(1);
+  // There are no vectors of pointers.
+  if (Carried->type().isPointer() && !definedBy(New, OpKind::Load))
+    return carryPosition(New, [](Builder &, Value *At, Value *) { return At; });
+  const Op *Load = definedBy(New, OpKind::Load);
+  return Load && maskOf(*Load) == Test && New->users().size() == 1 &&
+         isComputedFrom(Test, carriedArguments(Loop)) &&
+         carryPosition(addressOf(*Load),
+                       [&](Builder &B, Value *At, Value *Found) {
+                         Value *Loaded = B.load(New->type(), At, Found);
+                         Loaded->definition()->Attrs = Load->Attrs;
+                         return Loaded;
+                       });
 }
 
 } // namespace
@@ -182,7 +199,7 @@ bool carrySearches(const Scope &Within) {
           Select->operand(2) != carriedArguments(*Loop)[Slot])
         continue;
       Search Rewrite(Within.F, *Loop, Slot, *Select);
-      Changed |= Rewrite.carryKey() || Rewrite.loadAfterwards();
+      Changed |= Rewrite.carryKey() || Rewrite.finishAfterwards();
     }
   return Changed;
 }

@@ -61,6 +61,8 @@ bool flattenArms(Function &F, Op &If) {
 
 /// Index arithmetic leaves the arms, so that what both compute is shared.
 bool hoistIndexArithmetic(Function &F, Op &If) {
+  if (llvm::any_of(If.blocks(), containsLoop) || collect(If, isAccess).empty())
+    return false;
   bool Changed = false;
   for (Block &Arm : If.blocks())
     for (Op &O : llvm::make_early_inc_range(Arm))

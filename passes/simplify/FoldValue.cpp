@@ -317,6 +317,13 @@ Value *Folder::conversion() {
   if (X->isUndef())
     return F.undef(Ty);
   const Op *From = X->definition();
+  // Narrower and signed integers convert faster.
+  if (Ty.isFloat() && definedBy(X, Cast) && keepsValue(*From) &&
+      From->operand(0)->type().isInteger() &&
+      From->operand(0)->type().bits() <= X->type().bits() &&
+      (From->operand(0)->type().isSigned() ||
+       From->operand(0)->type().bits() < 32))
+    return B.cast(From->operand(0), Ty);
   if (!From || Ty.isFloat() || X->type().isFloat())
     return nullptr;
   if (X->type().isPointer() || Ty.isPointer())

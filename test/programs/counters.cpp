@@ -58,6 +58,25 @@
   return i;
 }
 
+// The first test ends this loop, so the second need never fail.
+// REPORT: sentinel: sequential
+[[cuke::kernel]] void sentinel(int *a, int n, int stop) {
+  for (int i = 0; i < n && i != stop; ++i)
+    a[i] += 1;
+}
+
+// REPORT: periodic: threaded and vectorized
+[[cuke::kernel]] void periodic(const int *a, int *b, int n) {
+  for (int i = 0; i < n; ++i)
+    b[i] = a[(i + n - 1) % n] - a[(i + 1) % n];
+}
+
+// REPORT: halved: threaded
+[[cuke::kernel]] void halved(const int *a, int *b, int n) {
+  for (int i = 0; i + 1 < n; i += 2)
+    b[i / 2] = a[i] + a[i + 1];
+}
+
 // REPORT: blocked: threaded: a map
 // REPORT: blocked: vectorized: a map
 [[cuke::kernel]] void blocked(int *a, int n) {
@@ -100,6 +119,11 @@ int main() {
     show("meeting", meeting(p, p + n), a);
     show("packed", packed(p, n / 37, 37));
     show("two bounds", two_bounds(p, n, n / 2 + 1));
+    sentinel(p, n, -1);
+    std::vector<int> b(n);
+    periodic(p, b.data(), n);
+    halved(p, b.data(), n);
+    show("neighbours", b);
     blocked(p, n);
     flattened(p, n / 11, 11);
     show("wrapping", wrapping(p, 3, 200));

@@ -40,6 +40,11 @@
     y[i] = x[i + by];
 }
 
+[[cuke::kernel]] void behind(int *a, unsigned long n, unsigned long by) {
+  for (unsigned long i = 0; i < n; ++i)
+    a[i] = a[n + i + by] + 1;
+}
+
 [[cuke::kernel]] void count_to(int *a, const int *count) {
   for (int i = 0; i < *count; ++i)
     a[i] -= 1;
@@ -61,6 +66,9 @@
   }
 }
 
+// REPORT: eliminate: sequential
+// REPORT: eliminate: threaded: a map
+// REPORT: eliminate: vectorized: a map
 [[cuke::kernel]] void eliminate(int *a, int n) {
   for (int k = 0; k < 3; ++k)
     for (int i = k + 1; i < n; ++i)
@@ -111,6 +119,8 @@ int main() {
   offset(c, a, 5, n);
   // CHECK-NEXT: offset device=original
   offset(c, a, ~0u, n); // Wraps round to x[i - 1].
+  // CHECK-NEXT: behind device=original
+  behind(b, n, -1ul - n);
   show("offset", all);
 
   // CHECK-NEXT: count_to device=cpu

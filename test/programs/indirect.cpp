@@ -66,7 +66,7 @@ using matrix = std::vector<std::vector<double>>;
 }
 
 int main() {
-  const int n = 60'000;
+  const int n = 140'000;
   std::vector<int> start{0};
   for (int length : numbers<int>(n, 0, 9))
     start.push_back(start.back() + length);

@@ -100,6 +100,43 @@ struct moments {
   return row * 1000 + column;
 }
 
+// REPORT: by_index: threaded and vectorized: {{.*}}a maximum
+[[cuke::kernel]] int by_index(const float *x, int n) {
+  int best = 0;
+  for (int i = 1; i < n; ++i)
+    if (std::abs(x[i]) > std::abs(x[best]))
+      best = i;
+  return best;
+}
+
+// REPORT: by_iterator: threaded and vectorized: {{.*}}a minimum
+[[cuke::kernel]] long by_iterator(const std::vector<double> &x) {
+  return std::min_element(x.begin(), x.end()) - x.begin();
+}
+
+// REPORT: with_label: threaded and vectorized: {{.*}}a maximum into 'top'
+[[cuke::kernel]] int with_label(const signed char *x, const int *label, int n) {
+  signed char top = 18;
+  int found = -1;
+  for (int i = 0; i < n; ++i)
+    if (x[i] > top) {
+      top = x[i];
+      found = label[i];
+    }
+  return found;
+}
+
+// REPORT: all_small: threaded and vectorized: a bitwise and into 'all'
+[[cuke::kernel]] bool all_small(const int *x, int n, bool *negative) {
+  bool all = true;
+  for (int i = 0; i < n; ++i) {
+    all &= x[i] < 20;
+    if (x[i] < -19)
+      *negative = true;
+  }
+  return all;
+}
+
 // REPORT: last_match: threaded and vectorized: a selection into 'where'
 [[cuke::kernel]] int last_match(const int *x, int n, int wanted) {
   int where = -1;
@@ -124,6 +161,12 @@ int main() {
     show("positions", first_least(doubles.data(), other.data(), n),
          last_peak(whole.data(), n / 37, 37), last_match(whole.data(), n, 3),
          last_match(whole.data(), n, 99));
+
+    bool negative = false;
+    const bool all = all_small(whole.data(), n, &negative);
+    show("searches", by_index(floats.data(), n), by_iterator(doubles),
+         with_label(numbers<signed char>(n).data(), other.data(), n), all,
+         negative);
 
     const std::vector<float> zeros(n, -0.0f);
     show("negative zeros", sum(zeros.data(), n, -0.0f));

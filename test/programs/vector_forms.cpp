@@ -18,7 +18,8 @@
 [[cuke::kernel]] void interleaved(const std::uint8_t *rgb, std::uint8_t *grey,
                                   int n) {
   for (int i = 0; i < n; ++i)
-    grey[i] = (77 * rgb[3 * i] + 150 * rgb[3 * i + 1] + 29 * rgb[3 * i + 2]) >> 8;
+    grey[i] =
+        (77 * rgb[3 * i] + 150 * rgb[3 * i + 1] + 29 * rgb[3 * i + 2]) >> 8;
 }
 
 // REPORT: bytes: threaded and vectorized
@@ -80,7 +81,7 @@
 }
 
 int main() {
-  static bool in[150'001], out[150'001];
+  static bool in[400'001], out[400'001];
   for (int n : sizes) {
     const auto x = numbers<float>(n), table = numbers<float>(21);
     const auto wide = numbers<double>(n);

@@ -5,7 +5,7 @@
 #include <vector>
 
 // Empty, under a vector, past several with a remainder, and enough for threads.
-inline constexpr int sizes[] = {0, 1, 7, 203, 150'001};
+inline constexpr int sizes[] = {0, 1, 7, 203, 400'001};
 
 template <class T>
 std::vector<T> numbers(long count, int low = -20, int high = 20) {
