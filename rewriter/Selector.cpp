@@ -97,7 +97,7 @@ static std::vector<KeyPart> keyPartsOf(const FunctionDecl &Pattern) {
   return Parts;
 }
 
-static std::string listOf(ArrayRef<std::string> Elements) {
+static std::string keyListOf(ArrayRef<std::string> Elements) {
   return "::__cuke_list<" + llvm::join(Elements, ", ") + ">";
 }
 
@@ -110,10 +110,11 @@ std::string keyTypeOf(const FunctionDecl &Pattern) {
       Element = llvm::formatv("decltype({0})", Name);
     else if (isa<NonTypeTemplateParmDecl>(Part.Parameter))
       Element = llvm::formatv("::__cuke_constant<{0}>", Name);
-    Elements.push_back(
-        Part.Parameter->isParameterPack() ? listOf(Element + "...") : Element);
+    Elements.push_back(Part.Parameter->isParameterPack()
+                           ? keyListOf(Element + "...")
+                           : Element);
   }
-  return listOf(Elements);
+  return keyListOf(Elements);
 }
 
 /// What \p Part is in \p Instantiation: one argument, or a pack's elements.
@@ -150,7 +151,7 @@ spellPart(const KeyPart &Part, ArrayRef<TemplateArgument> Arguments) {
                            : "::__cuke_constant<" + *Element + ">");
   }
   if (Part.Parameter->isParameterPack())
-    return listOf(Elements);
+    return keyListOf(Elements);
   return Elements.size() == 1 ? std::optional(Elements.front()) : std::nullopt;
 }
 
@@ -270,7 +271,7 @@ Selector buildSelector(StringRef Name, const FunctionDecl &Pattern,
   for (size_t Position : llvm::seq(keyPartsOf(Pattern).size()))
     Keys.push_back(keyParameter(Position));
   std::string Heading =
-      "static inline int " + Name.str() + "(" + listOf(Keys) + ") noexcept";
+      "static inline int " + Name.str() + "(" + keyListOf(Keys) + ") noexcept";
   if (!Keys.empty())
     Heading.insert(0,
                    "template <class " + llvm::join(Keys, ", class ") + ">\n");

@@ -12,7 +12,7 @@ static constexpr char SilenceWarnings[] =
     ;
 
 static bool isNameCharacter(char C) {
-  return isAlnum(C) || C == '_' || C == '$' || !isASCII(C);
+  return isAlnum(C) || C == '_' || C == '$' || !llvm::isASCII(C);
 }
 
 static SetVector<StringRef> namesIn(StringRef Code) {

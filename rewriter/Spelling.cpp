@@ -81,7 +81,7 @@ static Spelling nameOfClass(const TagDecl &Tag) {
                   "<" + llvm::join(Arguments, ", ") + ">");
 }
 
-static Spelling spellUnqualified(const Type &T) {
+static Spelling spellUnqualified(const clang::Type &T) {
   if (T.isNullPtrType())
     return "decltype(nullptr)";
   if (const auto *Builtin = dyn_cast<BuiltinType>(&T)) {

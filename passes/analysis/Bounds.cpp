@@ -94,6 +94,25 @@ Bounds::Bound Bounds::upperByFact(const Polynomial &Fact, Atom A,
                Rest);
 }
 
+/// An arm counts only where it is chosen: `i == 0 ? 0 : i - 1` is never -1.
+Bounds::Bound Bounds::upperOfArm(const Op &Select, bool Chosen, int64_t Factor,
+                                 const Polynomial &Rest) {
+  Domain There = Facts;
+  There.assume(Select.operand(0), Chosen, Table);
+  Bounds Within(Table, There, Scope);
+  Within.StepsLeft = StepsLeft;
+  const auto NeverWraps = [&](const Polynomial &P, Interval Room) {
+    const Bound Least = Within.lower(P);
+    return Least && Table.rangeOf(*Least).Low >= Room.Low &&
+           Table.rangeOf(P).High <= Room.High;
+  };
+  const Polynomial Arm =
+      IndexForms(Table, NeverWraps).exact(Select.operand(Chosen ? 1 : 2));
+  const Bound Result = Within.upper(Arm * Factor + Rest);
+  StepsLeft = Within.StepsLeft;
+  return Result;
+}
+
 Bounds::Bound Bounds::upperByMeaning(Value *V, int64_t Factor,
                                      const Polynomial &Rest) {
   const Op *Source = V->definition();
@@ -103,8 +122,8 @@ Bounds::Bound Bounds::upperByMeaning(Value *V, int64_t Factor,
   };
   Bound Best;
   if (definedBy(V, OpKind::Select)) {
-    const Bound First = With(1);
-    Best = larger(First, With(2));
+    const Bound First = upperOfArm(*Source, true, Factor, Rest);
+    Best = larger(First, upperOfArm(*Source, false, Factor, Rest));
   } else if (definedBy(V, OpKind::Min) || definedBy(V, OpKind::Max)) {
     const Bound First = With(0), Second = With(1);
     Best = Source->is(OpKind::Min) == (Factor > 0) ? smaller(First, Second)

@@ -25,6 +25,8 @@ private:
   Bound upperByFact(const Polynomial &Fact, Atom A, int64_t Factor,
                     const Polynomial &Rest);
   Bound upperByMeaning(Value *V, int64_t Factor, const Polynomial &Rest);
+  Bound upperOfArm(const Op &Select, bool Chosen, int64_t Factor,
+                   const Polynomial &Rest);
   Bound limitOf(Value *V, bool Upper);
   Bound smaller(const Bound &A, const Bound &B);
   Bound larger(const Bound &A, const Bound &B);

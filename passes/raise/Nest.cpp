@@ -7,7 +7,10 @@ namespace cuke::passes {
 
 Nest::Nest(Function &F, Op &Scope) : F(F), Scope(Scope), Solver(Table, Scope) {
   F.body().walk([&](const Op &O) {
-    BuffersMove |= O.is(OpKind::Store) && accessedType(O).isPointer();
+    if (O.is(OpKind::Store) && accessedType(O).isPointer()) {
+      BuffersMove = true;
+      BuffersMoveInNest |= Scope.contains(&O);
+    }
   });
   for (Op *Source : collect(Scope, isAccess))
     Accesses.push_back(describe(*Source));
@@ -99,7 +102,8 @@ Place Nest::placeOf(Value *Pointer, int64_t Size, const Domain &When) {
     const Polynomial Begin = Table.leaf(Buffer->operand(0));
     Result.Hull = {Begin - Base, Table.leaf(Buffer->operand(1)) - Base};
   }
-  if (Buffer->operands().size() == 3 && !(Fixed && BuffersMove) &&
+  if (Buffer->operands().size() == 3 &&
+      !(Fixed ? BuffersMove : BuffersMoveInNest) &&
       Buffer->operand(0) == Result.Base)
     Result.Owner =
         std::make_shared<Place>(placeOf(Buffer->operand(2), 1, When));

@@ -105,7 +105,7 @@ private:
   ConflictSolver Solver;
   std::map<const Block *, Context> Contexts;
   /// A vector may have lost its buffer to another since it was read.
-  bool BuffersMove = false;
+  bool BuffersMove = false, BuffersMoveInNest = false;
 };
 
 } // namespace cuke::passes

@@ -6,7 +6,7 @@ namespace cuke::passes {
 namespace {
 
 /// How many operations deep a key or a test may be.
-constexpr unsigned MaxDepth = 12;
+constexpr unsigned MaxKeyDepth = 12;
 
 /// Rewrites one carried value, `next = select(test, new, carried)`, of a loop
 /// that writes nothing.
@@ -21,8 +21,9 @@ public:
 
 private:
   bool isComputedFrom(const Value *V, llvm::ArrayRef<Value *> Sources,
-                      unsigned Depth = MaxDepth) const;
-  bool isSameOfNew(Value *OfCarried, Value *OfNew, unsigned Depth = MaxDepth);
+                      unsigned Depth = MaxKeyDepth) const;
+  bool isSameOfNew(Value *OfCarried, Value *OfNew,
+                   unsigned Depth = MaxKeyDepth);
   bool isSameAddress(Value *OfCarried, Value *OfNew);
   Value *rebuild(Builder &B, Value *V, Value *Instead, Value *Mask);
   bool carryPosition(

@@ -104,7 +104,9 @@ bool TripCounter::staysInRange(const Side &Counter, const Side &Limit,
   const Type Ty = Counter.Tested->type();
   const int64_t Direction = Rising ? 1 : -1;
   const std::optional<int64_t> Step = Counter.step();
-  if (!Alone && Counter.Moves && (!Step || (Inclusive && Ty.bits() == 64)))
+  const Interval Reach = rangeOf(Limit.Tested) + Interval{Direction, Direction};
+  if (!Alone && Counter.Moves &&
+      (!Step || (Inclusive && Ty.bits() == 64 && !Reach.fits(Ty))))
     return false;
   if (!Counter.WrapsIn)
     return true;

@@ -45,6 +45,11 @@
     a[i] = a[n + i + by] + 1;
 }
 
+[[cuke::kernel]] void edged(int *y, const int *x, unsigned long n) {
+  for (unsigned long i = 0; i < n; ++i)
+    y[i] = x[i == 0 ? 0 : i - 1];
+}
+
 [[cuke::kernel]] void count_to(int *a, const int *count) {
   for (int i = 0; i < *count; ++i)
     a[i] -= 1;
@@ -121,6 +126,8 @@ int main() {
   offset(c, a, ~0u, n); // Wraps round to x[i - 1].
   // CHECK-NEXT: behind device=original
   behind(b, n, -1ul - n);
+  // CHECK-NEXT: edged device=cpu
+  edged(a, b, n);
   show("offset", all);
 
   // CHECK-NEXT: count_to device=cpu

@@ -57,6 +57,16 @@ using matrix = std::vector<std::vector<double>>;
       out[i][j] = in[i - 1][j] - in[i][j];
 }
 
+// Rows that change hands no longer tell whose buffer is whose.
+[[cuke::kernel]] void traded(matrix &rows, int half) {
+  for (int i = 0; i < half; ++i) {
+    const double *old = rows[i].data();
+    rows[i].swap(rows[i + half]);
+    for (std::size_t j = 1; j < rows[i].size(); ++j)
+      rows[i + half][j] = old[j - 1] + 1;
+  }
+}
+
 // REPORT: by_pointer: sequential: it writes 'rows' through a pointer that changes in the loop
 // REPORT: by_pointer: threaded and vectorized
 [[cuke::kernel]] void by_pointer(double **rows, int count, int length) {
@@ -113,5 +123,6 @@ int main() {
   double *rows[] = {x, x + 5, x};
   // CHECK-NEXT: by_pointer device=cpu launches=3
   by_pointer(rows, 3, 1000);
+  traded(second, 150);
   show("rows", first, second, both);
 }
