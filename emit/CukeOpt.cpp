@@ -73,7 +73,7 @@ void writeJson(const emit::Output &Generated, const passes::Report &Log,
 }
 
 void write(ir::Function &F, const passes::Report &Log, llvm::raw_ostream &OS) {
-  switch (Emit) {
+  switch (Emit.getValue()) {
   case Form::IR:
     return ir::print(F, OS, Locations);
   case Form::Code:

@@ -179,8 +179,8 @@ std::string Expressions::comparison(const Op &O, llvm::StringRef Symbol) {
   const Type Ty = O.operand(0)->type();
   // A true mask is -1, so masks order the other way round.
   const bool Swap = Ty.isBool() && Ty.isVector();
-  const std::string Text = formatv("{0} {1} {2}", term(O.operand(Swap)), Symbol,
-                                   term(O.operand(!Swap)));
+  std::string Text = formatv("{0} {1} {2}", term(O.operand(Swap)), Symbol,
+                             term(O.operand(!Swap)));
   if (!Ty.isVector())
     return Text;
   return formatv("convert<{0}>({1})", typeName(O.result()->type()), Text);

@@ -98,7 +98,7 @@ std::string Transcript::affine(const Polynomial &P, unsigned Run) {
 }
 
 std::string Transcript::set(llvm::StringRef Extra) const {
-  std::vector<std::string> Names;
+  llvm::SmallVector<std::string> Names;
   for (size_t Number = 0; Number < Parameters.size(); ++Number)
     Names.push_back("p" + std::to_string(Number));
   return llvm::formatv("[{0}] -> {{ [{1}] : {2} and {3} }",

@@ -58,7 +58,7 @@ Values VectorLoopBuilder::buildSteps(Builder &B, VectorShape Step, Value *First,
       [&](Builder &Inner, Value *Number, llvm::ArrayRef<Value *> Carried) {
         Value *Index =
             Inner.add(First, Inner.mul(Number, Inner.i64(Step.iterations())));
-        std::vector<Values> Before;
+        llvm::SmallVector<Values> Before;
         for (size_t Slot = 0; Slot < Start.size(); ++Slot)
           Before.push_back(
               isFlag(Slot)

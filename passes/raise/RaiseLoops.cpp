@@ -295,7 +295,7 @@ void Attempt::commit() {
   };
 
   // From here the gate also gives whether the nest ran to its end.
-  const Values Results = Gate->results();
+  Values Results = Gate->results();
   Block &Fast = Gate->block(0);
   Fast.yield().addOperand(F.boolean(true));
   Gate->block(1).yield().addOperand(F.boolean(false));
