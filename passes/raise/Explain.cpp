@@ -39,6 +39,9 @@ Obstacle tooFewIterations() {
 Obstacle conflictBetween(const Nest &Analysis, const Access &Write,
                          const Access &Other) {
   const std::string Name = nameOf(Write);
+  if (Analysis.swapsBuffers() && Analysis.Scope.defines(Write.At.Base))
+    return {"its buffers change places, so each iteration needs the one before",
+            ""};
   if (Analysis.Scope.defines(Write.At.Base) && !Write.At.Owner &&
       !definedBy(Write.At.Base, OpKind::Alloca))
     return {

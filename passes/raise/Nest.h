@@ -74,6 +74,7 @@ public:
   /// runs. With \p OnlyIfSharp, only if the guard will not fail needlessly.
   bool ensure(Value *Condition, bool Truth, const Op &At, bool OnlyIfSharp);
 
+  bool swapsBuffers() const { return BuffersMoveInNest; }
   const Domain &factsAt(const Op &At) { return contextOf(*At.parent()).Facts; }
   /// \p V as a polynomial where \p At runs, adding to `Required` what that
   /// assumes.

@@ -153,12 +153,15 @@ std::optional<Obstacle> Attempt::settleAssumptions(Nest &Analysis) {
 std::optional<Obstacle> Attempt::findConflict(Nest &Analysis, Op &Loop,
                                               const AccessList &Accesses) {
   Requirements Needed = Analysis.Required;
-  for (const Access *Write : Accesses)
-    for (const Access *Other : Accesses)
-      if (Write->writes() && !(Other->writes() && Other < Write) &&
-          !Analysis.keepApart(*Write, *Other, Loop, /*DistinctIterations=*/true,
-                              Needed))
-        return conflictBetween(Analysis, *Write, *Other);
+  // Reads come first: a value that flows between iterations explains the most.
+  for (const bool OtherWrites : {false, true})
+    for (const Access *Write : Accesses)
+      for (const Access *Other : Accesses)
+        if (Write->writes() && Other->writes() == OtherWrites &&
+            !(OtherWrites && Other < Write) &&
+            !Analysis.keepApart(*Write, *Other, Loop,
+                                /*DistinctIterations=*/true, Needed))
+          return conflictBetween(Analysis, *Write, *Other);
   Analysis.Required = std::move(Needed);
   return std::nullopt;
 }

@@ -58,6 +58,7 @@ using matrix = std::vector<std::vector<double>>;
 }
 
 // Rows that change hands no longer tell whose buffer is whose.
+// REPORT: traded: sequential: its buffers change places
 [[cuke::kernel]] void traded(matrix &rows, int half) {
   for (int i = 0; i < half; ++i) {
     const double *old = rows[i].data();
