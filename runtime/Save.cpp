@@ -8,6 +8,9 @@
 #include <cuke/abi.h>
 #include <new>
 #include <sys/mman.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 namespace cuke::runtime {
 namespace {
@@ -15,6 +18,7 @@ namespace {
 /// What one thread copies at a time, and the unit in which memory is mapped.
 constexpr size_t PieceSize = size_t{64} << 10;
 constexpr size_t MinSizeForThreads = 4 * PieceSize;
+constexpr size_t MinSizePastCaches = size_t{4} << 20;
 /// The most that one idle block may hold on to.
 constexpr size_t MaxIdleCapacity = size_t{256} << 20;
 
@@ -67,11 +71,25 @@ void release(Block *Used) {
   unmap(Used);
 }
 
+/// A large copy goes past the caches, which saves reading what it overwrites.
+void copyOut(std::byte *To, const std::byte *From, size_t Size, bool Large) {
+  size_t Done = 0;
+#ifdef __SSE2__
+  for (; Large && Done + sizeof(__m128i) <= Size; Done += sizeof(__m128i))
+    _mm_stream_si128(
+        reinterpret_cast<__m128i *>(To + Done),
+        _mm_loadu_si128(reinterpret_cast<const __m128i *>(From + Done)));
+  _mm_sfence();
+#endif
+  std::memcpy(To + Done, From + Done, Size - Done);
+}
+
 bool copyPiece(const void *Context, long long Piece) {
   auto *Saved = static_cast<Block *>(const_cast<void *>(Context));
   const size_t Start = Piece * PieceSize;
-  std::memcpy(Saved->copy() + Start, Saved->Original + Start,
-              std::min(PieceSize, Saved->Size - Start));
+  copyOut(Saved->copy() + Start, Saved->Original + Start,
+          std::min(PieceSize, Saved->Size - Start),
+          Saved->Size >= MinSizePastCaches);
   return true;
 }
 

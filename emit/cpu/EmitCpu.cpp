@@ -91,12 +91,9 @@ void Writer::assign(llvm::ArrayRef<Value *> Targets,
 }
 
 void Writer::writeIf(const Op &If) {
-  const auto IsRare = [](const Block &Arm) {
-    return Arm.begin()->is(OpKind::Abandon) || Arm.begin()->is(OpKind::Fail);
-  };
   declareResults(If);
-  line(IsRare(If.block(0)) ? "if (__builtin_expect({0}, false)) {{"
-                           : "if ({0}) {{",
+  line(onlyExits(If.block(0)) ? "if (__builtin_expect({0}, false)) {{"
+                              : "if ({0}) {{",
        Spell(If.operand(0)));
   for (const Block &Arm : If.blocks()) {
     if (&Arm != &If.block(0)) {
@@ -189,6 +186,10 @@ void Writer::writeParallel(const Op &Launch) {
         Width, Inner.chunk(Body, Stem, Context, Captures.getArrayRef()));
     Bodies.push_back(formatv("width{0}::{1}", Width, Stem));
   }
+
+  // A width that has no body of its own runs the one before.
+  if (Bodies.size() > 1)
+    Bodies.resize(std::size(VectorWidths), std::string(Bodies.back()));
 
   line("const {0} context{1}{{{2}};", Context, Whole.Nests,
        llvm::join(Fields, ", "));

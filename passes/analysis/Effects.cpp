@@ -57,6 +57,15 @@ bool hasSideEffects(const Op &O) {
          });
 }
 
+bool onlyExits(const Block &Arm) {
+  for (const Op &O : Arm)
+    if (effectOf(O.Kind) != Effect::Pure)
+      return effectOf(O.Kind) == Effect::Exits ||
+             (O.is(OpKind::If) && O.next() == &Arm.yield() &&
+              onlyExits(O.block(0)) && O.block(1).onlyYields());
+  return false;
+}
+
 bool containsLoop(const Block &Body) {
   return llvm::any_of(Body, [](const Op &O) {
     return O.isLoop() || llvm::any_of(O.blocks(), containsLoop);

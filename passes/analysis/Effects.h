@@ -36,6 +36,8 @@ llvm::SmallVector<Op *> collect(Op &Root, OpKind Kind);
 
 /// Whether \p O, or anything within it, writes memory or may exit.
 bool hasSideEffects(const Op &O);
+/// Whether \p Arm does no more than decide whether to fail or abandon.
+bool onlyExits(const Block &Arm);
 bool containsLoop(const Block &Body);
 /// The loops within \p Body that no other loop within it holds.
 llvm::SmallVector<Op *> outermostLoops(Block &Body);

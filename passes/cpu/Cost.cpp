@@ -47,9 +47,7 @@ double castCost(Type From, Type To, unsigned Width) {
 
 bool isPredictable(const Op &If) {
   return definedBy(If.operand(0), OpKind::Any) ||
-         llvm::any_of(If.blocks(), [](const Block &Arm) {
-           return effectOf(Arm.begin()->Kind) == Effect::Exits;
-         });
+         llvm::any_of(If.blocks(), onlyExits);
 }
 
 bool dependsOnLoad(const Value *V, const Op &Within, unsigned Depth) {
@@ -128,7 +126,8 @@ double blockCost(const Block &Body, unsigned Width,
         O.is(OpKind::If) && !definedBy(O.operand(0), OpKind::Any);
     Total += ownCost(O, Width);
     for (const Block &Inner : O.blocks())
-      Total += blockCost(Inner, Width, LoopCost) * (Alternatives ? 0.5 : 1);
+      if (!onlyExits(Inner))
+        Total += blockCost(Inner, Width, LoopCost) * (Alternatives ? 0.5 : 1);
   }
   return Total;
 }

@@ -25,6 +25,7 @@ private:
   Value *buildWork(Op &Loop, double Lanes);
   Value *buildCountOf(const Op &Loop);
   void buildChunking(int64_t Granule);
+  unsigned widestUseful() const;
   Value *number(double Amount) { return F.floating(Scalar::F64, Amount); }
 
   Function &F;
@@ -87,6 +88,18 @@ void Splitter::buildChunking(int64_t Granule) {
   Chunks->Name = "chunks";
 }
 
+/// Scalar code gains nothing from wider vectors but the FMA that comes with
+/// them.
+unsigned Splitter::widestUseful() const {
+  const auto Multiplies = [](const Op &O) {
+    return O.is(OpKind::Mul) && O.result()->type().isFloat();
+  };
+  if (Vectorized)
+    return *std::rbegin(VectorWidths);
+  return F.Strict || collect(Root, Multiplies).empty() ? VectorWidths[0]
+                                                       : TypicalWidth;
+}
+
 void Splitter::run() {
   int64_t Granule = FlatGranule;
   if (containsLoop(Root.block())) {
@@ -119,7 +132,7 @@ void Splitter::run() {
     for (Value *Result : buildRun(Inner, Root, First, Count, Start)->results())
       Inner.store(Result, PartialOf(Inner, Result->index(), Chunk));
     Inner.yield();
-    if (!Vectorized)
+    if (Width >= widestUseful())
       break;
   }
 

@@ -62,6 +62,36 @@ CheckedReads::plan(Nest &Analysis, Op &Root,
   return Result;
 }
 
+/// For x[k], one comparison that is false unless k is negative or reaches as
+/// far as what is written. Null for any other form of address.
+Value *CheckedReads::buildQuickTest(Builder &B, const Access &Read,
+                                    const Ranges &Avoided) const {
+  Atoms &Table = Analysis->Table;
+  const Polynomial &Offset = Read.At.Bytes.Offset;
+  const llvm::SmallVector<Atom> Indices = Offset.atoms();
+  if (Analysis->Scope.defines(Read.At.Base) || Indices.size() != 1 ||
+      !Table.varies(Offset, Analysis->Scope))
+    return nullptr;
+  const int64_t Scale =
+      Offset.coefficientOf(Indices[0]).asConstant().value_or(0);
+  if (Scale <= 0)
+    return nullptr;
+
+  Materializer Evaluate(Table, B, /*Checked=*/false);
+  const Polynomial Start = Table.leaf(Read.At.Base) + Offset.constantTerm();
+  Value *Limit = B.i64(INT64_MAX);
+  for (const auto &[Base, Whole] : Avoided) {
+    const Polynomial Gap = Table.leaf(Base) - Start;
+    Value *IsBehind = B.le(Evaluate.build(Gap + Whole.High), B.i64(0));
+    Value *Room = Evaluate.build(Table.quotient(
+        Table.max(Gap + Whole.Low - Read.At.Bytes.Size + Scale, 0), Scale));
+    Limit = B.select(IsBehind, Limit, B.binary(OpKind::Min, Limit, Room));
+  }
+  Value *Index = B.cast(Table[Indices[0]].Source, Scalar::I64);
+  Limit = B.cast(Limit, Scalar::U64);
+  return B.le(Limit, B.cast(Index, Scalar::U64));
+}
+
 void CheckedReads::insertCheck(const Access &Read,
                                llvm::ArrayRef<const Access *> Writes) const {
   Atoms &Table = Analysis->Table;
@@ -78,7 +108,7 @@ void CheckedReads::insertCheck(const Access &Read,
         Reach = *Hull;
       }
 
-  llvm::MapVector<Value *, Span> Avoided;
+  Ranges Avoided;
   for (const Access *Write : Writes) {
     Span &Whole =
         Avoided.insert({Write->At.Base, *Write->At.Hull}).first->second;
@@ -88,6 +118,10 @@ void CheckedReads::insertCheck(const Access &Read,
   Builder B(Analysis->F, At);
   // The address of a read that really runs cannot overflow; a bound may.
   const bool AtRead = At == Read.Source;
+  if (Value *Suspect = AtRead ? buildQuickTest(B, Read, Avoided) : nullptr) {
+    Op *If = B.ifElse(Suspect, nullptr);
+    B = Builder(Analysis->F, &If->block(0).yield());
+  }
   Materializer Evaluate(Table, B, /*Checked=*/!AtRead);
   Value *Hits = Analysis->F.boolean(false);
   for (const auto &[Base, Whole] : Avoided) {
@@ -123,12 +157,12 @@ llvm::SmallVector<std::pair<Value *, Value *>>
 CheckedReads::buildRanges() const {
   Builder B(Analysis->F, &Analysis->Scope);
   Materializer Evaluate(Analysis->Table, B, /*Checked=*/false);
-  llvm::SmallVector<std::pair<Value *, Value *>> Ranges;
+  llvm::SmallVector<std::pair<Value *, Value *>> Built;
   for (const auto &[Base, Whole] : Written) {
     Value *Start = Evaluate.buildAddress(Base, Whole.Low);
-    Ranges.emplace_back(Start, Evaluate.build(Whole.High - Whole.Low));
+    Built.emplace_back(Start, Evaluate.build(Whole.High - Whole.Low));
   }
-  return Ranges;
+  return Built;
 }
 
 } // namespace cuke::passes

@@ -23,12 +23,17 @@ public:
   llvm::SmallVector<std::pair<Value *, Value *>> buildRanges() const;
 
 private:
+  /// By base pointer.
+  using Ranges = llvm::MapVector<Value *, Span>;
+
   explicit CheckedReads(Nest &Analysis) : Analysis(&Analysis) {}
+  Value *buildQuickTest(Builder &B, const Access &Read,
+                        const Ranges &Avoided) const;
   void insertCheck(const Access &Read,
                    llvm::ArrayRef<const Access *> Writes) const;
 
   Nest *Analysis;
-  llvm::MapVector<Value *, Span> Written;
+  Ranges Written;
 };
 
 } // namespace cuke::passes

@@ -10,9 +10,19 @@ struct __cuke_call {
   unsigned long long launches;
 };
 
+// A call into the library would be a fifth of what cuke adds to a small kernel.
+__attribute__((always_inline)) inline unsigned
+__cuke_known_settings() noexcept {
+  static unsigned __cuke_known;
+  if (__builtin_expect(!__atomic_load_n(&__cuke_known, __ATOMIC_RELAXED), 0))
+    __atomic_store_n(&__cuke_known, cuke_rt_settings(), __ATOMIC_RELAXED);
+  return __atomic_load_n(&__cuke_known, __ATOMIC_RELAXED);
+}
+
 __attribute__((always_inline)) constexpr __cuke_call
 __cuke_enter(const char *kernel) noexcept {
-  return {kernel, __builtin_is_constant_evaluated() ? 0 : cuke_rt_settings(),
+  return {kernel,
+          __builtin_is_constant_evaluated() ? 0 : __cuke_known_settings(),
           false, 0};
 }
 

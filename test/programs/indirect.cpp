@@ -95,6 +95,18 @@ int main() {
   sparse(n, start.data(), column.data(), x, y);
   show("one shared", both);
 
+  // The same from the other side, through a negative index.
+  column[start[n - 100]] = -1;
+  // CHECK-NEXT: sparse device=original
+  sparse(n, start.data(), column.data(), y, x);
+  column[start[n - 100]] = n;
+  // CHECK-NEXT: sparse device=original
+  sparse(n, start.data(), column.data(), x, y);
+  column[start[n - 100]] = n - 1;
+  // CHECK-NEXT: sparse device=cpu
+  sparse(n, start.data(), column.data(), x, y);
+  show("edges", both);
+
   auto at = numbers<int>(n, 0, n - 1), next = numbers<int>(n, 0, n - 1);
   std::vector<int> to(n);
   // CHECK-NEXT: chase device=cpu
