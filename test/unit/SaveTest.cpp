@@ -20,7 +20,7 @@ void expectUndoes(size_t Count, int First) {
 }
 
 TEST(Save, UndoesAtAnySize) {
-  for (const size_t Count : {0, 1, 16'384, 1'000'003, 7, 65'536})
+  for (const size_t Count : {0, 1, 16'384, 1'100'003, 7, 65'536})
     expectUndoes(Count, 0);
 }
 
