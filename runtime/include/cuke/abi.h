@@ -11,6 +11,7 @@ enum : unsigned {
   // 16 (SSE2 or NEON), 32 (AVX2 with FMA) or 64 (AVX-512 F, DQ, BW and VL).
   cuke_rt_width_mask = 0xff,
   cuke_rt_tracing = 0x100,
+  cuke_rt_device_required = 0x200, // CUKE_DEVICE is cuda or sim.
 };
 
 // Reads the environment and the processor on the first call.
@@ -19,6 +20,16 @@ unsigned cuke_rt_settings() noexcept;
 // Prints the line of CUKE_TRACE for a call of `kernel`.
 void cuke_rt_trace(const char *kernel, bool ran_generated_code,
                    unsigned long long launches) noexcept;
+
+// The same, where `device` is "original", "cpu", "cuda" or "sim".
+void cuke_rt_trace_device(const char *kernel, const char *device,
+                          unsigned long long launches,
+                          unsigned long long to_device,
+                          unsigned long long to_host) noexcept;
+
+// For a kernel that has no device code while a device is required. Throws
+// cuke::device_error, or else prints it and aborts.
+[[noreturn]] void cuke_rt_lacks_target(const char *kernel, bool can_throw);
 
 // Calls `body` for each chunk below `chunks`, on threads where it can, under
 // the caller's floating-point environment. errno ends as if the chunks had run
