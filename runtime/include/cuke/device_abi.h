@@ -14,11 +14,34 @@ struct cuke_rt_image {
   const char *bytes;
 };
 
+struct cuke_rt_sim_dim3 {
+  unsigned x, y, z;
+};
+
+enum cuke_rt_sim_warp_op : unsigned {
+  cuke_rt_sim_syncwarp,
+  cuke_rt_sim_shfl,
+  cuke_rt_sim_shfl_up,
+  cuke_rt_sim_shfl_down,
+  cuke_rt_sim_shfl_xor,
+};
+
+// The simulated thread that is running, and how it waits for the others.
+struct cuke_rt_sim_thread {
+  cuke_rt_sim_dim3 thread_idx, block_idx, block_dim, grid_dim;
+  void (*sync_block)(unsigned line);
+  unsigned long long (*sync_warp)(cuke_rt_sim_warp_op op, unsigned mask,
+                                  unsigned long long value, unsigned operand,
+                                  unsigned width, unsigned line);
+};
+
 // A kernel's CUDA source, compiled for the host. `run` is one thread, and takes
 // the arguments as cuLaunchKernel does.
 struct cuke_rt_sim_kernel {
   const char *name;
-  void (*run)(void **arguments);
+  void (*run)(void *const *arguments, const cuke_rt_sim_thread *thread);
+  const unsigned *argument_sizes;  // Ends with 0.
+  char *shared_begin, *shared_end; // Holds its __shared__ variables, if known.
 };
 
 struct cuke_rt_module {
