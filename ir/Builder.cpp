@@ -129,6 +129,13 @@ Op *Builder::ifElse(Value *Condition, Branch Then, Branch Else) {
   return If;
 }
 
+void Builder::abandonIf(Value *Condition) {
+  ifElse(Condition, [](Builder &Inner) {
+    Inner.create(OpKind::Abandon, {});
+    return Values{};
+  });
+}
+
 Op *Builder::forLoop(Value *Count, ArrayRef<Value *> Initial, LoopBody Body) {
   Op *Loop = create(OpKind::For, Count, typesOf(Initial));
   Builder Inner = within(Loop->addBlock());

@@ -74,6 +74,7 @@ public:
   using Branch = llvm::function_ref<Values(Builder &)>;
   /// Without \p Else, the other branch is empty.
   Op *ifElse(Value *Condition, Branch Then, Branch Else = nullptr);
+  void abandonIf(Value *Condition);
   using LoopBody = llvm::function_ref<Values(Builder &, Value *Index,
                                              llvm::ArrayRef<Value *> Carried)>;
   Op *forLoop(Value *Count, llvm::ArrayRef<Value *> Initial, LoopBody Body);

@@ -24,6 +24,20 @@ std::optional<Datum> identityOf(Combiner::Kind How, Type Ty) {
 }
 
 /// Merges two values, or for a key, says whether the later one wins.
+bool laterRunWins(const Op &Reduce, unsigned Group, unsigned Lane,
+                  const Tuple &Earlier, const Tuple &Later) {
+  if (!laneOf(Later[Group], Lane).isTrue())
+    return false;
+  for (const auto [Index, Each] : llvm::enumerate(Reduce.Attrs.Combiners))
+    if (Each.isKey() && Each.Group == Group)
+      return combine(Each.How, Reduce.result(Index)->type().scalar(),
+                     laneOf(Earlier[Index], Lane), laneOf(Later[Index], Lane))
+          .isTrue();
+  return true;
+}
+
+} // namespace
+
 Datum combine(Combiner::Kind How, Type Ty, Datum Earlier, Datum Later) {
   if (Ty.isFloat() && (How == Combiner::Min || How == Combiner::Max))
     return evaluateMath(How == Combiner::Min ? MathFn::Fmin : MathFn::Fmax, Ty,
@@ -58,20 +72,6 @@ Datum combine(Combiner::Kind How, Type Ty, Datum Earlier, Datum Later) {
     llvm_unreachable("these follow their group's key");
   }
 }
-
-bool laterRunWins(const Op &Reduce, unsigned Group, unsigned Lane,
-                  const Tuple &Earlier, const Tuple &Later) {
-  if (!laneOf(Later[Group], Lane).isTrue())
-    return false;
-  for (const auto [Index, Each] : llvm::enumerate(Reduce.Attrs.Combiners))
-    if (Each.isKey() && Each.Group == Group)
-      return combine(Each.How, Reduce.result(Index)->type().scalar(),
-                     laneOf(Earlier[Index], Lane), laneOf(Later[Index], Lane))
-          .isTrue();
-  return true;
-}
-
-} // namespace
 
 Tuple startOfRun(const Op &Reduce, Tuple Initial) {
   for (auto [Data, Each, Result] :

@@ -6,6 +6,9 @@
 
 namespace cuke::ir {
 
+/// Two numbers, merged. \p How is no selection.
+Datum combine(Combiner::Kind How, Type Ty, Datum Earlier, Datum Later);
+
 /// The carried values with which each run of \p Reduce begins.
 Tuple startOfRun(const Op &Reduce, Tuple Initial);
 

@@ -126,12 +126,31 @@ struct Combiner {
   friend bool operator==(const Combiner &, const Combiner &) = default;
 };
 
+/// The part that an operation plays on a device.
+enum class Role : uint8_t {
+  None,
+  // How bytes are used.
+  Reads,
+  Writes,   ///< Every one of them.
+  MayWrite, ///< Any of them.
+  // The axis along which threads share a loop.
+  AlongX,
+  AlongY,
+  AlongZ,
+  // How a launch's threads stand.
+  Grid,
+  Teams,      ///< Those along x work on one iteration of the loops on y and z.
+  TeamsIfFew, ///< The same, but best alone if those loops are long.
+};
+
 /// The fixed details of an operation. Ops.def says which kind uses which.
 struct Attributes {
   bool Exact = false;
   bool MayAlias = false;
   bool OfNumbers = false;
   bool Independent = false;
+  bool Apart = false;
+  ir::Role Role = ir::Role::None;
   MathFn Callee = MathFn::Sqrt;
   uint64_t Size = 0;
   std::string Text;

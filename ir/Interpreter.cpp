@@ -268,7 +268,9 @@ void Interpreter::runAccess(const Op &O) {
       if (At.Address >= Saved.Start &&
           At.Address + Ty.bytes() <= Saved.Start + Saved.Size)
         Saved.Replaced.emplace_back(At, Home->load(At));
-    Home->store(At, Data);
+    Home->store(At, O.is(OpKind::Update) ? combine(O.Attrs.Combiners[0].How, Ty,
+                                                   Home->load(At), Data)
+                                         : Data);
   }
 }
 
@@ -318,13 +320,19 @@ void Interpreter::runOp(const Op &O) {
     return runAlloca(O);
   case OpKind::Load:
   case OpKind::Store:
+  case OpKind::Update:
   case OpKind::Gather:
   case OpKind::Scatter:
     return runAccess(O);
   case OpKind::Table:
   case OpKind::Yield:
   case OpKind::Prefetch:
+  case OpKind::Need:
+  case OpKind::Reach:
+  case OpKind::Touch:
     return;
+  case OpKind::Resident: // So that generated code runs, and not the user's.
+    return setResult(O, Datum::integer(Scalar::Bool, 1));
   case OpKind::If:
     return setResults(O, runBlock(O.block(scalar<uint64_t>(O, 0) ? 0 : 1), {}));
   case OpKind::While:

@@ -258,6 +258,10 @@ void Parser::parseDetails(Op &O, const Token &Start, Types &Results) {
       O.Attrs.Text = advance().Text;
     } else if (accept("loc")) {
       Loc = parseLocation();
+    } else if (const auto *Word = llvm::find(RoleWords, Next.Spelling);
+               Next.Is == Token::Word && Word != std::end(RoleWords)) {
+      O.Attrs.Role = static_cast<Role>(Word - RoleWords);
+      advance();
     } else if (!acceptFlag(OpFlags, O.Attrs)) {
       break;
     }

@@ -169,6 +169,8 @@ void Printer::printAttributes(const Op &O) {
     OS << " : ";
     llvm::interleaveComma(Results, OS, [&](Type Ty) { OS << spellingOf(Ty); });
   }
+  if (Attrs.Role != Role::None)
+    OS << ' ' << RoleWords[static_cast<size_t>(Attrs.Role)];
   printFlags(OpFlags, Attrs);
   if (!Attrs.Text.empty())
     OS << ' ' << inQuotes(Attrs.Text);

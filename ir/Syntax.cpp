@@ -65,6 +65,7 @@ std::optional<Types> impliedResults(const Op &O) {
   case OpKind::AddOverflows:
   case OpKind::MulOverflows:
   case OpKind::Any:
+  case OpKind::Resident:
     return Types{Scalar::Bool};
   case OpKind::Offset:
   case OpKind::Buffer:
@@ -81,7 +82,14 @@ std::optional<Types> impliedResults(const Op &O) {
   case OpKind::Restore:
   case OpKind::Prefetch:
   case OpKind::Scatter:
+  case OpKind::Update:
+  case OpKind::Need:
+  case OpKind::Reach:
+  case OpKind::Touch:
+  case OpKind::Sync:
     return Types{};
+  case OpKind::Launch:
+  case OpKind::Merge:
   case OpKind::If:
   case OpKind::Try:
     return yielded(O, 0);
@@ -109,6 +117,17 @@ Types impliedArguments(const Op &O, unsigned Index) {
     return typesOf(O.operands());
   if (O.is(OpKind::Parallel))
     return {Scalar::I64};
+  if (O.is(OpKind::Launch)) {
+    Types Arguments(std::max<size_t>(O.operands().size(), 3) - 2, Scalar::Ptr);
+    Arguments.front() = Scalar::Bool;
+    return Arguments;
+  }
+  if (O.is(OpKind::Merge)) {
+    Types Arguments = typesOf(O.operands());
+    if (O.Attrs.Role != Role::Grid)
+      Arguments.append(typesOf(O.operands()));
+    return Arguments;
+  }
   if (!O.isCounted() || O.operands().empty())
     return {};
   Types Arguments = typesOf(O.operands());

@@ -20,7 +20,13 @@ inline constexpr Flag<Attributes> OpFlags[] = {
     {"may_alias", &Attributes::MayAlias},
     {"independent", &Attributes::Independent},
     {"of_numbers", &Attributes::OfNumbers},
-    {"independent", &Attributes::Independent},
+    {"apart", &Attributes::Apart},
+};
+
+/// In the order of `Role`.
+inline constexpr llvm::StringLiteral RoleWords[] = {
+    "",        "reads",   "writes", "may_write", "along_x",
+    "along_y", "along_z", "grid",   "teams",     "teams_if_few",
 };
 
 inline constexpr Flag<PointerFacts> PointerFlags[] = {

@@ -72,6 +72,10 @@ Signature signatureOf(const Op &O) {
   auto Are = [&](std::initializer_list<Type> Wanted) {
     return In.equals(Wanted);
   };
+  auto AllAre = [&](size_t From, Type Wanted) {
+    return llvm::count(In.drop_front(From), Wanted) ==
+           static_cast<ptrdiff_t>(In.size() - From);
+  };
   auto LanesBelow = [&](int64_t Limit) {
     return !O.Attrs.Integers.empty() &&
            llvm::all_of(O.Attrs.Integers, [&](int64_t Lane) {
@@ -133,12 +137,36 @@ Signature signatureOf(const Op &O) {
   case OpKind::Fail:
   case OpKind::Abandon:
   case OpKind::Try:
+  case OpKind::Resident:
+  case OpKind::Sync:
     return {In.empty(), "no operands"};
   case OpKind::Load:
     return {accesses(Out, In, false), "a ptr and perhaps a mask"};
   case OpKind::Store:
     return {!In.empty() && accesses(First, In.drop_front(), false),
             "a value, a ptr and perhaps a mask"};
+  case OpKind::Update:
+    return {First.isInteger() && accesses(First, In.drop_front(), false) &&
+                O.Attrs.Combiners.size() == 1 &&
+                !O.Attrs.Combiners[0].isSelection(),
+            "an integer, a ptr, perhaps a mask, and one combiner"};
+  case OpKind::Need:
+    return {In.size() >= 3 && In.size() % 2 && First == Ptr && AllAre(1, I64),
+            "a ptr and then pairs of i64"};
+  case OpKind::Reach:
+    return {Are({Ptr}) || Are({Ptr, Bool, I64, I64}),
+            "a ptr, and perhaps a bool and two i64"};
+  case OpKind::Touch:
+    return {(Are({I64, I64}) || Are({I64, I64, Bool})) &&
+                O.Attrs.Integers.size() == 1,
+            "two i64, perhaps a mask, and the number of a reach"};
+  case OpKind::Launch:
+    return {In.size() >= 3 && In.take_front(3).equals({I64, I64, I64}) &&
+                AllAre(3, Ptr),
+            "three i64 and then any ptr"};
+  case OpKind::Merge:
+    return {In.take_front(O.numResults()).equals(typesOf(O.results())),
+            "values of the types that it gives"};
   case OpKind::Gather:
     return {accesses(Out, In, true),
             "a ptr, an i32 or i64 for each lane and perhaps a mask"};
@@ -182,7 +210,7 @@ size_t blocksWanted(const Op &O) {
     return std::max<size_t>(O.Attrs.Integers.size(), 1);
   if (O.is(OpKind::If) || O.is(OpKind::While))
     return 2;
-  return O.isCounted() || O.is(OpKind::Try) ? 1 : 0;
+  return effectOf(O.Kind) == Effect::Nested ? 1 : 0;
 }
 
 Types yieldWanted(const Op &O, unsigned BlockIndex) {

@@ -12,6 +12,7 @@ add_library(cuke_passes STATIC
   analysis/Effects.cpp
   analysis/IndexForms.cpp
   analysis/Interval.cpp
+  analysis/Liveness.cpp
   analysis/Polynomial.cpp
   analysis/Reachability.cpp
   analysis/Subscripts.cpp
@@ -19,7 +20,6 @@ add_library(cuke_passes STATIC
   cpu/NarrowIntegers.cpp
   cpu/Parallelize.cpp
   cpu/PrefetchRows.cpp
-  cpu/Runs.cpp
   cpu/VectorLoop.cpp
   cpu/VectorPlan.cpp
   cpu/Vectorize.cpp
@@ -35,7 +35,9 @@ add_library(cuke_passes STATIC
   raise/Nest.cpp
   raise/RaiseLoops.cpp
   raise/Reductions.cpp
+  raise/Runs.cpp
   raise/Selection.cpp
+  raise/Updates.cpp
   simplify/CarrySearches.cpp
   simplify/CountLoops.cpp
   simplify/Fold.cpp

@@ -18,7 +18,7 @@ static constexpr PassInfo Simplify = {
 
 static constexpr PassInfo CpuPipeline[] = {
     Simplify,
-    {"raise-loops", raiseLoops},
+    {"raise-loops", [](Function &F, Report &Log) { raiseLoops(F, Log); }},
     {"narrow-integers", [](Function &F, Report &) { narrowIntegers(F); }},
     {"parallelize", parallelize},
     {"vectorize", vectorize}, // After parallelize, which gives it the widths.

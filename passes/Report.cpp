@@ -35,6 +35,59 @@ void Report::notVectorized(const ir::Op &Loop, const Obstacle &Why) {
   Loops[Loop.Loc].Scalar = Why;
 }
 
+void Report::onDevice(const ir::Op &Loop, llvm::StringRef How) {
+  Loops[Loop.Loc].OnDevice = How;
+}
+
+void Report::notOnDevice(const ir::Op &Loop, const Obstacle &Why) {
+  Loops[Loop.Loc].NotOnDevice = Why;
+}
+
+void Report::addDeviceNotes(const Report &OfCopy) {
+  for (auto &[Loc, Loop] : Loops)
+    if (const auto Copy = OfCopy.Loops.find(Loc); Copy != OfCopy.Loops.end()) {
+      Loop.OnDevice = Copy->second.OnDevice;
+      Loop.NotOnDevice = Copy->second.NotOnDevice;
+    }
+}
+
+void Report::Entry::describeCpu(ir::Remark &Line) const {
+  if (RaisedAs.empty() && Sequential) {
+    Line.Outcome = "sequential";
+    Line.Detail = Sequential->Reason;
+    Line.Remedy = Sequential->Remedy;
+    return;
+  }
+  if (RaisedAs.empty()) {
+    Line.Outcome = "no loop needed";
+    Line.Detail = "it is short enough to unroll, or its result is known "
+                  "without running it";
+    return;
+  }
+  Line.Outcome = Threaded && Vectorized ? "threaded and vectorized"
+                 : Threaded             ? "threaded"
+                 : Vectorized           ? "vectorized"
+                                        : "within a faster loop";
+  Line.Detail = RaisedAs;
+  if (!Checks.empty())
+    Line.Detail += "; " + Checks;
+  if (!Vectorized && Scalar) {
+    Line.Detail += "; not vectorized, as " + Scalar->Reason;
+    Line.Remedy = Scalar->Remedy;
+  }
+}
+
+void Report::Entry::describeDevice(ir::Remark &Line) const {
+  if (!OnDevice.empty()) {
+    Line.Detail += "; on a GPU, " + OnDevice;
+  } else if (NotOnDevice) {
+    Line.Detail += "; not on a GPU, as " + NotOnDevice->Reason;
+    if (!Line.Remedy.empty() && !NotOnDevice->Remedy.empty())
+      Line.Remedy += "; ";
+    Line.Remedy += NotOnDevice->Remedy;
+  }
+}
+
 std::vector<ir::Remark> Report::remarks() const {
   std::vector<ir::Remark> All;
   for (const auto &[Loc, Loop] : Loops) {
@@ -42,29 +95,8 @@ std::vector<ir::Remark> Report::remarks() const {
       continue;
     ir::Remark &Line =
         All.emplace_back(ir::Remark{F.Files[Loc.File], Loc.Line, Loc.Column});
-    if (Loop.RaisedAs.empty() && Loop.Sequential) {
-      Line.Outcome = "sequential";
-      Line.Detail = Loop.Sequential->Reason;
-      Line.Remedy = Loop.Sequential->Remedy;
-      continue;
-    }
-    if (Loop.RaisedAs.empty()) {
-      Line.Outcome = "no loop needed";
-      Line.Detail = "it is short enough to unroll, or its result is known "
-                    "without running it";
-      continue;
-    }
-    Line.Outcome = Loop.Threaded && Loop.Vectorized ? "threaded and vectorized"
-                   : Loop.Threaded                  ? "threaded"
-                   : Loop.Vectorized                ? "vectorized"
-                                                    : "within a faster loop";
-    Line.Detail = Loop.RaisedAs;
-    if (!Loop.Checks.empty())
-      Line.Detail += "; " + Loop.Checks;
-    if (!Loop.Vectorized && Loop.Scalar) {
-      Line.Detail += "; not vectorized, as " + Loop.Scalar->Reason;
-      Line.Remedy = Loop.Scalar->Remedy;
-    }
+    Loop.describeCpu(Line);
+    Loop.describeDevice(Line);
   }
   return All;
 }

@@ -25,15 +25,23 @@ public:
   void threaded(const ir::Op &Loop);
   void vectorized(const ir::Op &Loop);
   void notVectorized(const ir::Op &Loop, const Obstacle &Why);
+  /// \p How is the mapping: "a thread for each iteration".
+  void onDevice(const ir::Op &Loop, llvm::StringRef How);
+  void notOnDevice(const ir::Op &Loop, const Obstacle &Why);
+  /// Adds what became of the same loops in a copy that was made for a device.
+  void addDeviceNotes(const Report &OfCopy);
 
   /// In source order.
   std::vector<ir::Remark> remarks() const;
 
 private:
   struct Entry {
-    std::string RaisedAs, Checks;
-    std::optional<Obstacle> Sequential, Scalar;
+    std::string RaisedAs, Checks, OnDevice;
+    std::optional<Obstacle> Sequential, Scalar, NotOnDevice;
     bool Threaded = false, Vectorized = false;
+
+    void describeCpu(ir::Remark &Line) const;
+    void describeDevice(ir::Remark &Line) const;
   };
 
   const ir::Function &F;

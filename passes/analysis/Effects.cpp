@@ -1,11 +1,12 @@
 #include "passes/analysis/Effects.h"
 
 #include "passes/analysis/Alias.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace cuke::passes {
 
 unsigned addressIndex(const Op &Access) {
-  return Access.is(OpKind::Store) ? 1 : 0;
+  return Access.is(OpKind::Load) ? 0 : 1;
 }
 
 Value *addressOf(const Op &Access) {
@@ -18,7 +19,7 @@ Value *maskOf(const Op &Access) {
 }
 
 Type accessedType(const Op &Access) {
-  return (Access.is(OpKind::Store) ? Access.operand(0) : Access.result())
+  return (Access.is(OpKind::Load) ? Access.result() : Access.operand(0))
       ->type();
 }
 
@@ -47,6 +48,44 @@ llvm::SmallVector<Op *> collect(Op &Root,
 
 llvm::SmallVector<Op *> collect(Op &Root, OpKind Kind) {
   return collect(Root, [&](const Op &O) { return O.is(Kind); });
+}
+
+llvm::SmallVector<Op *> collect(Block &Body,
+                                llvm::function_ref<bool(const Op &)> Wanted) {
+  llvm::SmallVector<Op *> Found;
+  for (Op &O : Body)
+    Found.append(collect(O, Wanted));
+  return Found;
+}
+
+llvm::SmallVector<Op *> collect(Block &Body, OpKind Kind) {
+  return collect(Body, [&](const Op &O) { return O.is(Kind); });
+}
+
+Values capturesOf(Op &O) {
+  llvm::SetVector<Value *, Values> Captures;
+  for (Block &Body : O.blocks())
+    Body.walk([&](const Op &Inner) {
+      for (Value *Operand : Inner.operands())
+        if (!Operand->isConstant() && !O.defines(Operand))
+          Captures.insert(Operand);
+    });
+  return Captures.takeVector();
+}
+
+bool precedes(const Op &A, const Op &B) {
+  if (A.contains(&B) || B.contains(&A))
+    return false;
+  const Op *First = &A, *Second = &B;
+  while (First->parentOp() && !First->parentOp()->contains(&B))
+    First = First->parentOp();
+  while (Second->parentOp() != First->parentOp())
+    Second = Second->parentOp();
+  if (First->parent() != Second->parent())
+    return First->parent() == &First->parentOp()->block(0);
+  while (First && First != Second)
+    First = First->next();
+  return First != nullptr;
 }
 
 bool hasSideEffects(const Op &O) {

@@ -12,12 +12,16 @@ inline bool isAccess(const Op &O) {
   return O.is(OpKind::Load) || O.is(OpKind::Store);
 }
 
+inline bool isAccessOrUpdate(const Op &O) {
+  return isAccess(O) || O.is(OpKind::Update);
+}
+
 /// Whether \p O is a loop of the tensor level.
 inline bool isRaised(const Op &O) {
   return O.is(OpKind::Generate) || O.is(OpKind::Reduce);
 }
 
-/// The parts of a load or store.
+/// The parts of a load, store or update.
 unsigned addressIndex(const Op &Access);
 Value *addressOf(const Op &Access);
 Value *maskOf(const Op &Access);
@@ -33,6 +37,15 @@ void replaceWithBlock(Op &O, Block &Taken);
 llvm::SmallVector<Op *> collect(Op &Root,
                                 llvm::function_ref<bool(const Op &)> Wanted);
 llvm::SmallVector<Op *> collect(Op &Root, OpKind Kind);
+llvm::SmallVector<Op *> collect(Block &Body,
+                                llvm::function_ref<bool(const Op &)> Wanted);
+llvm::SmallVector<Op *> collect(Block &Body, OpKind Kind);
+
+/// The values that \p O or those within it use, and that come from outside it.
+Values capturesOf(Op &O);
+
+/// Whether \p A comes before \p B in the text.
+bool precedes(const Op &A, const Op &B);
 
 /// Whether \p O, or anything within it, writes memory or may exit.
 bool hasSideEffects(const Op &O);

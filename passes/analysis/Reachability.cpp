@@ -12,7 +12,7 @@ static bool mayFail(const Op &O) {
 std::optional<EntryCondition> EntryCondition::of(const Op &Inner,
                                                  const Op &Loop) {
   EntryCondition Result;
-  if (isAccess(Inner) && maskOf(Inner))
+  if (isAccessOrUpdate(Inner) && maskOf(Inner))
     Result.Tests.emplace_back(maskOf(Inner), true);
   for (const Op *At = &Inner; At != &Loop; At = At->parentOp()) {
     for (const Op *Before = At->previous(); Before; Before = Before->previous())
@@ -36,6 +36,15 @@ Values EntryCondition::inputs() const {
   Values Inputs = Counts;
   llvm::append_range(Inputs, llvm::make_first_range(Tests));
   return Inputs;
+}
+
+bool EntryCondition::followsFrom(const EntryCondition &Other) const {
+  const auto Among = [](const auto &Part, const auto &Whole) {
+    return llvm::all_of(Part, [&](const auto &Each) {
+      return llvm::is_contained(Whole, Each);
+    });
+  };
+  return Among(Tests, Other.Tests) && Among(Counts, Other.Counts);
 }
 
 Value *EntryCondition::build(Builder &B) const {

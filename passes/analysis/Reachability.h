@@ -19,6 +19,11 @@ public:
   /// Null if it always holds.
   Value *build(Builder &B) const;
 
+  friend bool operator==(const EntryCondition &,
+                         const EntryCondition &) = default;
+  /// Whether this holds whenever \p Other does.
+  bool followsFrom(const EntryCondition &Other) const;
+
 private:
   llvm::SmallVector<std::pair<Value *, bool>> Tests;
   /// Trip counts that must be positive.

@@ -126,12 +126,10 @@ void Narrower::rewrite(Op &O) {
 } // namespace
 
 void narrowIntegers(Function &F) {
-  llvm::SmallVector<Op *> Loops;
-  F.body().walk([&](Op &O) {
-    if (isRaised(O) && !containsLoop(O.block()))
-      Loops.push_back(&O);
-  });
-  for (Op *Loop : Loops) {
+  const auto IsFlat = [](const Op &O) {
+    return isRaised(O) && !containsLoop(O.block());
+  };
+  for (Op *Loop : collect(F.body(), IsFlat)) {
     // With any wide element, the lanes stay few, and narrowing only adds work.
     if (llvm::any_of(collect(*Loop, isAccess), [](const Op *Access) {
           return accessedType(*Access).bytes() > Narrow.bytes();

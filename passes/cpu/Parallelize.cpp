@@ -1,8 +1,8 @@
 #include "passes/cpu/Parallelize.h"
 
 #include "passes/cpu/Cost.h"
-#include "passes/cpu/Runs.h"
 #include "passes/cpu/VectorPlan.h"
+#include "passes/raise/Runs.h"
 
 namespace cuke::passes {
 namespace {

@@ -34,12 +34,8 @@ static void prefetchFor(Function &F, Op &Loop) {
 }
 
 void prefetchRows(Function &F) {
-  llvm::SmallVector<Op *> Rows;
-  F.body().walk([&](Op &O) {
-    if (O.isLoop() && isRagged(O))
-      Rows.push_back(&O);
-  });
-  for (Op *Loop : Rows)
+  const auto IsRow = [](const Op &O) { return O.isLoop() && isRagged(O); };
+  for (Op *Loop : collect(F.body(), IsRow))
     prefetchFor(F, *Loop);
 }
 

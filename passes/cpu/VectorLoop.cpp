@@ -1,6 +1,6 @@
 #include "passes/cpu/VectorLoop.h"
 
-#include "passes/cpu/Runs.h"
+#include "passes/raise/Runs.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace cuke::passes {

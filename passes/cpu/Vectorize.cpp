@@ -1,9 +1,9 @@
 #include "passes/cpu/Vectorize.h"
 
 #include "passes/cpu/Cost.h"
-#include "passes/cpu/Runs.h"
 #include "passes/cpu/VectorLoop.h"
 #include "passes/cpu/VectorPlan.h"
+#include "passes/raise/Runs.h"
 
 namespace cuke::passes {
 
@@ -30,12 +30,7 @@ static void vectorizeWithin(Function &F, Block &Body, unsigned Width,
 }
 
 void vectorize(Function &F, Report &Log) {
-  llvm::SmallVector<Op *> Launches;
-  F.body().walk([&](Op &O) {
-    if (O.is(OpKind::Parallel))
-      Launches.push_back(&O);
-  });
-  for (const Op *Launch : Launches)
+  for (const Op *Launch : collect(F.body(), OpKind::Parallel))
     for (auto [Body, Width] :
          llvm::zip(Launch->blocks(), Launch->Attrs.Integers))
       vectorizeWithin(

@@ -2,7 +2,7 @@
 
 #include "ir/Evaluate.h"
 #include "passes/cpu/Cost.h"
-#include "passes/cpu/Runs.h"
+#include "passes/raise/Runs.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace cuke::passes {

@@ -142,10 +142,7 @@ void CheckedReads::insertCheck(const Access &Read,
   Hits = B.either(Hits, B.negation(Evaluate.noOverflow()));
   if (AtRead && maskOf(*At))
     Hits = B.both(maskOf(*At), Hits);
-  B.ifElse(Hits, [](Builder &Inner) {
-    Inner.create(OpKind::Abandon, {});
-    return Values{};
-  });
+  B.abandonIf(Hits);
 }
 
 void CheckedReads::insertChecks() const {

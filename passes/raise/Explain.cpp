@@ -3,21 +3,11 @@
 #include "llvm/ADT/StringExtras.h"
 
 namespace cuke::passes {
-namespace {
 
 std::string nameOf(const Access &Of) {
   const std::string &Text = Of.Source->Attrs.Text;
   return quoted(Text.empty() ? Of.At.Base->Name : Text, "an array");
 }
-
-bool isIndirect(const Nest &Analysis, const Access &Of) {
-  return llvm::any_of(Of.At.Bytes.Offset.atoms(), [&](Atom A) {
-    return Analysis.Table.varies(A, Analysis.Scope) &&
-           !loopOfIndex(Analysis.Table[A].Source);
-  });
-}
-
-} // namespace
 
 Obstacle unknownTripCount() {
   return {"the number of iterations is not known when it starts",
@@ -49,7 +39,7 @@ Obstacle conflictBetween(const Nest &Analysis, const Access &Write,
             " through a pointer that changes in the loop, so iterations may "
             "share memory",
         "keep the rows in one array, or in a std::vector of std::vectors"};
-  if (isIndirect(Analysis, Write))
+  if (Analysis.isIndirect(Write))
     return {"it writes " + Name +
                 " at computed positions, which two iterations may share",
             "loop over the elements written, and gather what each needs"};

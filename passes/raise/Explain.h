@@ -6,6 +6,9 @@
 
 namespace cuke::passes {
 
+/// What the user calls the memory, in quotes.
+std::string nameOf(const Access &Of);
+
 Obstacle unknownTripCount();
 Obstacle counterMayWrap();
 Obstacle tooFewIterations();

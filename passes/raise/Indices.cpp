@@ -6,25 +6,32 @@
 
 namespace cuke::passes {
 
-static void setAddress(Function &F, Op &Access, const Atoms &Table,
+static void setAddress(Function &F, Op &Access, const Atoms &Table, Value *Stem,
                        const Polynomial &Offset) {
   if (!Offset.isValid())
     return;
   Materializer Evaluate(Table, Builder(F, &Access), /*Checked=*/false);
-  Access.setOperand(addressIndex(Access),
-                    Evaluate.buildAddress(baseOf(addressOf(Access)), Offset));
+  Access.setOperand(addressIndex(Access), Evaluate.buildAddress(Stem, Offset));
 }
 
-void normalizeAddresses(Nest &Analysis) {
-  for (const Access &Of : Analysis.Accesses)
-    if (baseOf(addressOf(*Of.Source)) == Of.At.Base) // Not moved to a local.
-      setAddress(Analysis.F, *Of.Source, Analysis.Table, Of.At.Bytes.Offset);
+void normalizeAddresses(Nest &Analysis, bool KeepBuffers) {
+  for (const Access &Of : Analysis.Accesses) {
+    if (baseOf(addressOf(*Of.Source)) != Of.At.Base) // Moved to a local.
+      continue;
+    const Op *Buffer = bufferOf(addressOf(*Of.Source));
+    Value *Stem = KeepBuffers && Buffer && !Analysis.Scope.contains(Buffer)
+                      ? Buffer->result()
+                      : Of.At.Base;
+    setAddress(Analysis.F, *Of.Source, Analysis.Table, Stem,
+               Of.At.Bytes.Offset - IndexForms(Analysis.Table).offsetOf(Stem));
+  }
 }
 
 static void normalizeWithin(Function &F, Block &Body, Atoms &Table) {
   for (Op &O : Body) {
     if (isAccess(O) && !splitFixedOffset(addressOf(O)).Stem->argumentOf())
-      setAddress(F, O, Table, IndexForms(Table).offsetOf(addressOf(O)));
+      setAddress(F, O, Table, baseOf(addressOf(O)),
+                 IndexForms(Table).offsetOf(addressOf(O)));
     if (!isRaised(O))
       for (Block &Inner : O.blocks())
         normalizeWithin(F, Inner, Table);

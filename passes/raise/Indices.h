@@ -6,8 +6,9 @@
 namespace cuke::passes {
 
 /// Rewrites each address of the nest as its polynomial, in i64. Under the guard
-/// no index wraps, so the two are equal.
-void normalizeAddresses(Nest &Analysis);
+/// no index wraps, so the two are equal. With \p KeepBuffers, an address still
+/// stems from the `buffer` that bounds it.
+void normalizeAddresses(Nest &Analysis, bool KeepBuffers);
 
 /// The same for the accesses of loops that were not raised, assuming nothing.
 /// Compilers make poor code of narrow indices that may wrap, as the IR's may.

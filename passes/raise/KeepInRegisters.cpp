@@ -97,7 +97,7 @@ void keepInRegisters(Nest &Analysis, Op &Loop,
   llvm::SmallVector<Group> Locations;
   for (const Access *Next : Accesses) {
     const Place &At = Next->At;
-    if (Loop.defines(At.Base) || !At.Bytes.Offset.isValid() ||
+    if (Next->Commutes || Loop.defines(At.Base) || !At.Bytes.Offset.isValid() ||
         Analysis.Table.varies(At.Bytes.Offset, Loop))
       continue;
     auto *Same = llvm::find_if(Locations, [&](const Group &Members) {

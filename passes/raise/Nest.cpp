@@ -12,7 +12,7 @@ Nest::Nest(Function &F, Op &Scope) : F(F), Scope(Scope), Solver(Table, Scope) {
       BuffersMoveInNest |= Scope.contains(&O);
     }
   });
-  for (Op *Source : collect(Scope, isAccess))
+  for (Op *Source : collect(Scope, isAccessOrUpdate))
     Accesses.push_back(describe(*Source));
 }
 
@@ -116,6 +116,12 @@ Access Nest::describe(Op &Source) {
     When.assume(Mask, true, Table);
   return {&Source,
           placeOf(addressOf(Source), accessedType(Source).bytes(), When), When};
+}
+
+bool Nest::isIndirect(const Access &Of) const {
+  return llvm::any_of(Of.At.Bytes.Offset.atoms(), [&](Atom A) {
+    return Table.varies(A, Scope) && !loopOfIndex(Table[A].Source);
+  });
 }
 
 bool Nest::avoidOverlap(const Place &A, const Place &B,

@@ -25,8 +25,10 @@ struct Access {
   Op *Source = nullptr;
   Place At;
   Domain When;
+  /// It is half of an `Update`, whose base is checked against all others.
+  bool Commutes = false;
 
-  bool writes() const { return Source->is(OpKind::Store); }
+  bool writes() const { return !Source->is(OpKind::Load); }
 };
 
 /// What must be true for the conclusions drawn about a nest to hold.
@@ -74,6 +76,8 @@ public:
   /// runs. With \p OnlyIfSharp, only if the guard will not fail needlessly.
   bool ensure(Value *Condition, bool Truth, const Op &At, bool OnlyIfSharp);
 
+  /// Whether the address varies with more than the loops' indices.
+  bool isIndirect(const Access &Of) const;
   bool swapsBuffers() const { return BuffersMoveInNest; }
   const Domain &factsAt(const Op &At) { return contextOf(*At.parent()).Facts; }
   /// \p V as a polynomial where \p At runs, adding to `Required` what that

@@ -6,7 +6,9 @@
 #include "passes/raise/Guard.h"
 #include "passes/raise/Indices.h"
 #include "passes/raise/KeepInRegisters.h"
+#include "passes/raise/Materialize.h"
 #include "passes/raise/Reductions.h"
+#include "passes/raise/Updates.h"
 #include "passes/simplify/Simplify.h"
 
 namespace cuke::passes {
@@ -22,7 +24,7 @@ using AccessList = llvm::SmallVector<const Access *>;
 
 bool writesMemory(Op &O) {
   return !collect(O, [](const Op &Inner) {
-            return Inner.is(OpKind::Store) &&
+            return (Inner.is(OpKind::Store) || Inner.is(OpKind::Update)) &&
                    !definedBy(baseOf(addressOf(Inner)), OpKind::Alloca);
           }).empty();
 }
@@ -62,11 +64,13 @@ void absorbRest(Function &F, Op &Wrapper) {
 ///   if (trial) { hoisted code; if (gate) { the loop; what follows from it } }
 class Attempt {
 public:
-  Attempt(Function &F, Op &Original, Report &Log)
-      : F(F), Original(Original), Log(Log) {}
+  Attempt(Function &F, Op &Original, Report &Log, Offload ToDevice)
+      : F(F), Original(Original), Log(Log), ToDevice(ToDevice) {}
 
   /// Replaces the loop, or leaves all as it was and says why.
   std::optional<Obstacle> run();
+  /// Whether the loop was fit to raise, but the device would not take it.
+  bool refusedByDevice() const { return Refused; }
 
 private:
   std::optional<Obstacle> tryToRaise();
@@ -76,6 +80,7 @@ private:
                                   AccessList Accesses);
   std::optional<Obstacle> findConflict(Nest &Analysis, Op &Loop,
                                        const AccessList &Accesses);
+  void leaveChecksToDevice(const Nest &Analysis);
   void buildEntry(Nest &Analysis);
   std::optional<Obstacle> raise(Op &Loop);
   void commit();
@@ -83,6 +88,9 @@ private:
   Function &F;
   Op &Original;
   Report &Log;
+  Offload ToDevice;
+  DeviceChecks LeftToDevice;
+  bool Refused = false;
   Op *Trial = nullptr, *Gate = nullptr, *Root = nullptr;
   /// Conditions that must hold even if the loop does not run.
   Values Preconditions;
@@ -158,7 +166,8 @@ std::optional<Obstacle> Attempt::findConflict(Nest &Analysis, Op &Loop,
     for (const Access *Write : Accesses)
       for (const Access *Other : Accesses)
         if (Write->writes() && Other->writes() == OtherWrites &&
-            !(OtherWrites && Other < Write) &&
+            !(OtherWrites && Other < Write) && !Write->Commutes &&
+            !Other->Commutes &&
             !Analysis.keepApart(*Write, *Other, Loop,
                                 /*DistinctIterations=*/true, Needed))
           return conflictBetween(Analysis, *Write, *Other);
@@ -180,7 +189,7 @@ std::optional<Obstacle> Attempt::analyse(Nest &Analysis, Op &Loop,
   if (&Loop == Root) {
     if (Why)
       return Why;
-    if (!Analysis.Required.CheckedReads.empty()) {
+    if (!ToDevice && !Analysis.Required.CheckedReads.empty()) {
       llvm::SmallVector<const Access *> Writes = Accesses;
       llvm::erase_if(Writes, [](auto *Of) { return !Of->writes(); });
       Checks = CheckedReads::plan(Analysis, Loop, Writes);
@@ -194,6 +203,23 @@ std::optional<Obstacle> Attempt::analyse(Nest &Analysis, Op &Loop,
       if (const auto InnerWhy = analyse(Analysis, *Inner, Accesses))
         InnerObstacles[Inner->Loc] = *InnerWhy;
   return Why;
+}
+
+void Attempt::leaveChecksToDevice(const Nest &Analysis) {
+  for (const Access &Of : Analysis.Accesses)
+    if (Of.Commutes)
+      LeftToDevice.Apart.push_back(Of.At.Base);
+  for (const auto &[Read, Writes] : Analysis.Required.CheckedReads) {
+    LeftToDevice.Apart.push_back(Read->At.Base);
+    for (const Access *Write : Writes) {
+      if (Analysis.Table.varies(Write->At.Bytes.Offset, *Root))
+        continue;
+      Materializer Evaluate(Analysis.Table, Builder(F, Gate), false);
+      LeftToDevice.InRegisters.push_back(
+          {Write->At.Base, Evaluate.build(Write->At.Bytes.Offset),
+           F.integer(Scalar::I64, Write->At.Bytes.Size)});
+    }
+  }
 }
 
 void Attempt::buildEntry(Nest &Analysis) {
@@ -267,14 +293,20 @@ std::optional<Obstacle> Attempt::tryToRaise() {
       Accesses.push_back(&Of);
     if (auto Why = settleAssumptions(Analysis))
       return Why;
+    const std::vector<Update> Updates =
+        ToDevice ? findUpdates(Analysis) : std::vector<Update>();
     if (auto Why = analyse(Analysis, *Root, Accesses))
       return Why;
-    normalizeAddresses(Analysis);
+    if (ToDevice)
+      leaveChecksToDevice(Analysis);
+    normalizeAddresses(Analysis, /*KeepBuffers=*/bool(ToDevice));
     if (Checks)
       Checks->insertChecks();
     cheapenRemainders(Analysis);
     buildEntry(Analysis);
     CheckText = describeChecks(Analysis);
+    for (const Update &Each : Updates)
+      makeAtomic(F, Each);
   }
 
   simplify(Scope{F, Gate->block(0)});
@@ -282,17 +314,24 @@ std::optional<Obstacle> Attempt::tryToRaise() {
   if (Loops.size() != 1)
     return Obstacle{"its result is known without running it", ""};
   Root = Loops.front();
-  return raise(*Root);
+  if (auto Why = raise(*Root); Why || !ToDevice)
+    return Why;
+  std::optional<Obstacle> Why = ToDevice(*Root, LeftToDevice);
+  Refused = Why.has_value();
+  return Why;
 }
 
 /// Adds the way back for a failed guard or check, and removes the original.
 void Attempt::commit() {
   const bool MayAbandon = !isRepeated(Original) && nothingWrittenBefore(*Trial);
   const auto FallBack = [&](Builder &B) {
-    if (MayAbandon) {
+    if (MayAbandon && !ToDevice) {
       B.create(OpKind::Abandon, {});
       return undefsLike(F, Original.results());
     }
+    // Only generated code can stage device memory.
+    if (MayAbandon)
+      B.abandonIf(B.negation(B.value(OpKind::Resident, {}, Scalar::Bool)));
     ValueMap Map;
     return B.clone(Original, Map)->results();
   };
@@ -303,7 +342,7 @@ void Attempt::commit() {
   Fast.yield().addOperand(F.boolean(true));
   Gate->block(1).yield().addOperand(F.boolean(false));
   Value *Completed = Gate->addResult(Scalar::Bool);
-  if (Checks) {
+  if (Checks || ToDevice) {
     Op *Try = Builder(F, &Fast.front())
                   .create(OpKind::Try, {}, typesOf(Gate->results()));
     Try->addBlock();
@@ -329,21 +368,27 @@ std::optional<Obstacle> Attempt::run() {
   return Why;
 }
 
-void raiseWithin(Function &F, Block &Body, Report &Log) {
+void raiseWithin(Function &F, Block &Body, Report &Log, Offload ToDevice) {
   for (Op *Loop : outermostLoops(Body)) {
-    const std::optional<Obstacle> Why = Attempt(F, *Loop, Log).run();
+    Attempt Try(F, *Loop, Log, ToDevice);
+    const std::optional<Obstacle> Why = Try.run();
     if (!Why)
       continue;
+    // A launch for each of its iterations would be far worse than the host.
+    if (Try.refusedByDevice()) {
+      Log.notOnDevice(*Loop, *Why);
+      continue;
+    }
     Log.sequential(*Loop, *Why);
     for (Block &Inner : Loop->blocks())
-      raiseWithin(F, Inner, Log);
+      raiseWithin(F, Inner, Log, ToDevice);
   }
 }
 
 } // namespace
 
-void raiseLoops(Function &F, Report &Log) {
-  raiseWithin(F, F.body(), Log);
+void raiseLoops(Function &F, Report &Log, Offload ToDevice) {
+  raiseWithin(F, F.body(), Log, ToDevice);
   normalizeSequentialAddresses(F);
 }
 

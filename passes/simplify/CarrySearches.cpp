@@ -187,10 +187,8 @@ bool Search::finishAfterwards() {
 } // namespace
 
 bool carrySearches(const Scope &Within) {
-  llvm::SmallVector<Op *> Loops;
-  Within.Body.walk([&](Op &O) {
-    if (O.is(OpKind::For) && O.numResults() && !hasSideEffects(O))
-      Loops.push_back(&O);
+  const auto Loops = collect(Within.Body, [](const Op &O) {
+    return O.is(OpKind::For) && O.numResults() && !hasSideEffects(O);
   });
   bool Changed = false;
   for (Op *Loop : Loops)

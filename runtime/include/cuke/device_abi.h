@@ -137,6 +137,9 @@ enum : unsigned {
   // The nest must run on the host if these bytes lie among those that it needs
   // through another base, and either side is written.
   cuke_rt_apart = 8,
+  // The host writes these bytes after the nest. They count as written for
+  // cuke_rt_apart, and nothing is copied.
+  cuke_rt_avoids = 16,
 };
 
 // The nest uses `size` bytes at base + offset + the sum of i * stride, for each

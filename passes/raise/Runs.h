@@ -1,5 +1,5 @@
-#ifndef CUKE_PASSES_CPU_RUNS_H
-#define CUKE_PASSES_CPU_RUNS_H
+#ifndef CUKE_PASSES_RAISE_RUNS_H
+#define CUKE_PASSES_RAISE_RUNS_H
 
 /// Splitting a `generate` or `reduce` into runs of its indices, and merging
 /// what the runs give. Threads and vector lanes share this.

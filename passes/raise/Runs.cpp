@@ -1,4 +1,4 @@
-#include "passes/cpu/Runs.h"
+#include "passes/raise/Runs.h"
 
 namespace cuke::passes {
 namespace {
