@@ -4,21 +4,46 @@ add_library(cuke_rt SHARED
   Parallel.cpp
   Save.cpp
   Settings.cpp
-  Trace.cpp)
+  Trace.cpp
+  device/Box.cpp
+  device/ByteSet.cpp
+  device/Coherence.cpp
+  device/CostModel.cpp
+  device/Driver.cpp
+  device/DriverLibrary.cpp
+  device/Entry.cpp
+  device/Fault.cpp
+  device/Geometry.cpp
+  device/Gpu.cpp
+  device/HostMemory.cpp
+  device/Inspector.cpp
+  device/Launcher.cpp
+  device/MemoryPool.cpp
+  device/Mirrors.cpp
+  device/Modules.cpp
+  device/Plan.cpp
+  device/Queue.cpp
+  device/Session.cpp
+  device/Shadow.cpp
+  device/Windows.cpp)
 target_include_directories(cuke_rt
   PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
          "$<INSTALL_INTERFACE:include>"
   PRIVATE "${PROJECT_SOURCE_DIR}")
-target_compile_options(cuke_rt PRIVATE -O2 -Wall -Wextra -fno-exceptions -fno-plt)
+target_compile_options(cuke_rt PRIVATE -O2 -Wall -Wextra -fno-plt)
 set_target_properties(cuke_rt PROPERTIES
   VERSION "${PROJECT_VERSION}"
   SOVERSION "${PROJECT_VERSION_MAJOR}"
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)
-target_link_options(cuke_rt PRIVATE LINKER:--as-needed LINKER:--no-undefined)
+# What it holds on a device outlives a dlclose, so the library must too.
+target_link_options(cuke_rt PRIVATE LINKER:--as-needed LINKER:--no-undefined LINKER:-z,nodelete
+  "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map")
 target_link_libraries(cuke_rt PRIVATE m ${CMAKE_DL_LIBS})
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_sources(cuke_rt PRIVATE VectorMath.cpp)
   target_link_libraries(cuke_rt PRIVATE mvec)
 endif()
+
+add_subdirectory(sim)

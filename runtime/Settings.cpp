@@ -1,4 +1,6 @@
-/// Reads CUKE_DEVICE, CUKE_ISA, CUKE_TRACE and the processor's features, once.
+/// Reads the CUKE_ variables and the processor's features, once.
+#include "runtime/Settings.h"
+
 #include "runtime/SavedErrno.h"
 #include <algorithm>
 #include <atomic>
@@ -14,6 +16,7 @@ namespace {
 /// Zero until read. It has no constructor to wait for, so kernels may run
 /// before main.
 constinit std::atomic<unsigned> Settings = 0;
+constinit DeviceSettings ForDevices{};
 
 std::string_view variable(const char *Name) {
   const char *Value = std::getenv(Name);
@@ -29,13 +32,23 @@ std::string_view variable(const char *Name) {
   std::_Exit(EXIT_FAILURE);
 }
 
-void checkDevice() {
-  const std::string_view Device = variable("CUKE_DEVICE");
-  if (Device.empty() || Device == "auto" || Device == "cpu")
-    return;
-  if (Device == "cuda" || Device == "sim" || Device == "opencl")
+bool isOn(const char *Name) {
+  const std::string_view Value = variable(Name);
+  return !Value.empty() && Value != "0";
+}
+
+DeviceSettings readDevice() {
+  const std::string_view Name = variable("CUKE_DEVICE");
+  const bool Simulated = Name == "sim" || isOn("CUKE_SIM_AS_GPU");
+  if (Name.empty() || Name == "auto")
+    return {DeviceUse::WhereFaster, Simulated};
+  if (Name == "cpu")
+    return {DeviceUse::Never, Simulated};
+  if (Name == "cuda" || Name == "sim")
+    return {DeviceUse::Always, Simulated};
+  if (Name == "opencl")
     reject("CUKE_DEVICE",
-           "this build of cuke lacks that device; use auto or cpu");
+           "this build of cuke lacks that device; use auto, cpu, cuda or sim");
   reject(
       "CUKE_DEVICE",
       "unknown device; the valid values are auto, cpu, cuda, sim and opencl");
@@ -68,12 +81,13 @@ unsigned processorWidth() {
 }
 
 void readSettings() {
-  checkDevice();
+  ForDevices = readDevice();
   unsigned Read = std::min(allowedWidth(), processorWidth());
-  if (const std::string_view Trace = variable("CUKE_TRACE");
-      !Trace.empty() && Trace != "0")
+  if (isOn("CUKE_TRACE"))
     Read |= cuke_rt_tracing;
-  Settings.store(Read, std::memory_order_relaxed);
+  if (ForDevices.Use == DeviceUse::Always)
+    Read |= cuke_rt_device_required;
+  Settings.store(Read, std::memory_order_release);
 }
 
 [[gnu::cold, gnu::noinline]] unsigned readSettingsOnce() {
@@ -84,6 +98,13 @@ void readSettings() {
 }
 
 } // namespace
+
+DeviceSettings deviceSettings() {
+  if (!Settings.load(std::memory_order_acquire))
+    readSettingsOnce();
+  return ForDevices;
+}
+
 } // namespace cuke::runtime
 
 unsigned cuke_rt_settings() noexcept {

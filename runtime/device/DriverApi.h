@@ -37,6 +37,8 @@ enum class Result : unsigned {
 };
 
 enum class DeviceAttribute : unsigned {
+  MultiprocessorCount = 16,
+  MaxThreadsPerMultiprocessor = 39,
   ComputeCapabilityMajor = 75,
   ComputeCapabilityMinor = 76,
 };

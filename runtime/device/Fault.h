@@ -1,0 +1,30 @@
+#ifndef CUKE_RUNTIME_DEVICE_FAULT_H
+#define CUKE_RUNTIME_DEVICE_FAULT_H
+
+#include "runtime/device/DriverApi.h"
+#include <cuke/device_abi.h>
+
+namespace cuke::runtime::device {
+
+/// Why a region cannot go on. Any driver call may fail, and all fail alike, so
+/// this is thrown, and caught where the C interface was entered.
+struct Fault {
+  cuda::Result Code;
+  /// Follows "cannot", and lives for ever.
+  const char *Action;
+};
+
+inline void check(cuda::Result Code, const char *Action) {
+  if (Code != cuda::Result::Success)
+    throw Fault{Code, Action};
+}
+
+/// Leaves \p Cause in \p Call, for cuke_rt_raise.
+cuke_rt_outcome fail(cuke_rt_call &Call, Fault Cause) noexcept;
+
+/// Of a kernel with no code for the device that CUKE_DEVICE names.
+Fault missingTarget();
+
+} // namespace cuke::runtime::device
+
+#endif

@@ -1,0 +1,31 @@
+#ifndef CUKE_RUNTIME_DEVICE_GEOMETRY_H
+#define CUKE_RUNTIME_DEVICE_GEOMETRY_H
+
+#include <cuke/device_abi.h>
+
+namespace cuke::runtime::device {
+
+struct Dim3 {
+  long long X = 1, Y = 1, Z = 1;
+
+  long long volume() const { return X * Y * Z; }
+};
+
+struct Hardware {
+  /// How many threads its multiprocessors hold at once.
+  long long ResidentThreads;
+  bool IsSimulated;
+};
+
+struct Geometry {
+  Dim3 Grid, Block;
+};
+
+/// It depends on nothing but its operands, since a reduction's rounding depends
+/// on it.
+Geometry chooseGeometry(const cuke_rt_kernel &Kernel, Dim3 Iterations,
+                        Hardware Device);
+
+} // namespace cuke::runtime::device
+
+#endif

@@ -1,0 +1,68 @@
+#include "runtime/device/MemoryPool.h"
+
+#include "runtime/device/Driver.h"
+
+namespace cuke::runtime::device {
+namespace {
+
+constexpr Address AllocationUnit = 512;
+/// Lets small calls of several sizes take turns without the driver's help.
+constexpr Address IdleAllowance = 64 << 10;
+constexpr size_t MaxIdleBlocks = 256;
+
+} // namespace
+
+Range MemoryPool::acquire(Address Size) {
+  Size = roundUp(Size, AllocationUnit);
+  const std::lock_guard Guard(Lock);
+  Idle.reserve(MaxIdleBlocks); // So that release cannot fail.
+  const auto Fit = std::find_if(Idle.begin(), Idle.end(), [&](Range Each) {
+    return Size <= Each.size() && Each.size() <= Size + Size / 100;
+  });
+  if (Fit != Idle.end()) {
+    const Range Reused = *Fit;
+    Idle.erase(Fit);
+    IdleBytes -= Reused.size();
+    UsedBytes += Reused.size();
+    return Reused;
+  }
+
+  shrinkIdleTo(PeakBytes - std::min(PeakBytes, UsedBytes + Size) +
+               IdleAllowance);
+  cuda::Pointer Memory = 0;
+  cuda::Result Code = driver().MemAlloc(&Memory, Size);
+  if (Code == cuda::Result::OutOfMemory && !Idle.empty()) {
+    shrinkIdleTo(0);
+    Code = driver().MemAlloc(&Memory, Size);
+  }
+  check(Code, "allocate device memory");
+  UsedBytes += Size;
+  return {Memory, Memory + Size};
+}
+
+void MemoryPool::release(Range Memory) noexcept {
+  const std::lock_guard Guard(Lock);
+  if (Idle.size() == MaxIdleBlocks)
+    shrinkIdleTo(IdleBytes - 1);
+  PeakBytes = std::max(PeakBytes, UsedBytes);
+  UsedBytes -= Memory.size();
+  IdleBytes += Memory.size();
+  Idle.push_back(Memory);
+}
+
+void MemoryPool::discard(Range Memory) noexcept {
+  const std::lock_guard Guard(Lock);
+  UsedBytes -= Memory.size();
+  driverIfLoaded()->MemFree(Memory.Low);
+}
+
+void MemoryPool::shrinkIdleTo(Address Limit) {
+  while (IdleBytes > Limit) {
+    // If this fails the context is lost, and the next call will say so.
+    driverIfLoaded()->MemFree(Idle.front().Low);
+    IdleBytes -= Idle.front().size();
+    Idle.erase(Idle.begin());
+  }
+}
+
+} // namespace cuke::runtime::device

@@ -1,0 +1,110 @@
+#include "runtime/device/Session.h"
+
+#include "runtime/device/Modules.h"
+
+namespace cuke::runtime::device {
+
+QueueLoan::QueueLoan(Gpu &From, cuda::Stream Users)
+    : From(From), Lent(From.takeQueue()) {
+  Lent->begin(Users);
+}
+
+QueueLoan::~QueueLoan() {
+  if (IsSound)
+    From.putBack(std::move(Lent));
+}
+
+Session::Session(cuke_rt_call &Call, std::span<cuke_rt_window> AllWindows,
+                 const Options &Given)
+    : Call(Call), Given(Given), On(Given.Resident),
+      Work(*On, Given.UsersStream), OnDevice(Given.Resident),
+      // Where the CPU may run the region, that beats copying at every nest.
+      Memory(On->Memory, *Work, Given.DeviceIsRequired || Given.Resident),
+      HostAccess(AllWindows, Memory, OnDevice, *Work),
+      Kernels(*On, *Work, Memory, OnDevice),
+      Indices(Kernels, Memory, OnDevice, On->Memory, *Work) {}
+
+void Session::beginNest() {
+  Needs.clear();
+  Questions.clear();
+  Indices.beginNest();
+  IsForHost = false;
+}
+
+void Session::need(Address Base, unsigned How,
+                   const std::optional<Box> &Reach) {
+  if (!Reach)
+    IsForHost = true;
+  else if (!Reach->hull().empty())
+    Needs.push_back({Base, How, *Reach, nullptr});
+}
+
+/// Null if the host is to run the nest, staging the device memory that it uses.
+cuda::Function Session::functionFor(const cuke_rt_kernel &Kernel) {
+  if (IsForHost || !Given.UsesKernels)
+    return nullptr;
+  try {
+    return findFunction(*Call.module, *On, Kernel.name);
+  } catch (const Fault &) {
+    if (Given.DeviceIsRequired || !usesDeviceMemory())
+      throw;
+    return nullptr;
+  }
+}
+
+bool Session::launch(const cuke_rt_kernel &Kernel, Dim3 Iterations,
+                     const unsigned long long *Arguments, void *Result) {
+  const cuda::Function Function = functionFor(Kernel);
+  if (!Function)
+    return false;
+  if (const ByteSet Changed = HostAccess.settle(); !Changed.empty())
+    Indices.forget([&](Range Input) { return Changed.overlaps(Input); });
+  const Launch What = {
+      Kernel, Function, Iterations, {Arguments, Arguments + Kernel.arguments}};
+  if (!Kernel.inspects)
+    return launchNest(What, Result);
+  const bool Found = Indices.inspect(What, Questions, Needs);
+  Questions.clear();
+  return Found;
+}
+
+bool Session::launchNest(const Launch &What, void *Result) {
+  Plan *Bytes = &Kernels.planFor(Needs, false);
+  if (Bytes->HasOverlap && Indices.sharpen(Needs))
+    Bytes = &Kernels.planFor(Needs, false);
+  if (Bytes->HasOverlap)
+    return false;
+  Kernels.run(What, *Bytes,
+              {static_cast<std::byte *>(Result), What.Kernel.result_bytes});
+  HasRunNest = true;
+  Indices.forget([&](Range Input) {
+    return std::any_of(Bytes->Written.begin(), Bytes->Written.end(),
+                       [&](Range Each) { return Each.overlaps(Input); });
+  });
+  return true;
+}
+
+void Session::commit() {
+  HostAccess.settle();
+  const bool MayLeaveQueued = Given.UsersStream && Memory.places().empty() &&
+                              !OnDevice.anyManaged() && !Work->isStaging();
+  if (!MayLeaveQueued)
+    Memory.commit();
+  if (HasRunNest)
+    Call.device = On->Size.IsSimulated ? "sim" : "cuda";
+  Call.launches += Kernels.Launches;
+  Call.to_device += Memory.BytesToDevice + HostAccess.BytesToDevice;
+  Call.to_host += Memory.BytesToHost + HostAccess.BytesToHost;
+}
+
+void Session::abandon() noexcept {
+  Memory.rollBack();
+  try {
+    Work->finish();
+  } catch (const Fault &) {
+    Work.neverReturn();
+  }
+  Work->dropScratch(On->Memory);
+}
+
+} // namespace cuke::runtime::device

@@ -1,0 +1,83 @@
+#ifndef CUKE_RUNTIME_DEVICE_SESSION_H
+#define CUKE_RUNTIME_DEVICE_SESSION_H
+
+#include "runtime/device/Inspector.h"
+#include "runtime/device/Windows.h"
+
+namespace cuke::runtime::device {
+
+/// A queue, borrowed from a GPU.
+class QueueLoan {
+public:
+  QueueLoan(Gpu &From, cuda::Stream Users);
+  QueueLoan(const QueueLoan &) = delete;
+  QueueLoan &operator=(const QueueLoan &) = delete;
+  ~QueueLoan();
+
+  Queue &operator*() const { return *Lent; }
+  Queue *operator->() const { return Lent.get(); }
+  /// For one whose state is unknown.
+  void neverReturn() { IsSound = false; }
+
+private:
+  Gpu &From;
+  std::unique_ptr<Queue> Lent;
+  bool IsSound = true;
+};
+
+/// One run of a region. Its functions mirror those of cuke/device_abi.h, and
+/// throw a Fault or std::bad_alloc, after which only `abandon` may be called.
+class Session {
+public:
+  struct Options {
+    std::optional<Allocation> Resident;
+    cuda::Stream UsersStream;
+    /// If not, the session only stages device memory for the host's loops.
+    bool UsesKernels;
+    bool DeviceIsRequired;
+  };
+
+  Session(cuke_rt_call &Call, std::span<cuke_rt_window> AllWindows,
+          const Options &Given);
+
+  char *openWindow(cuke_rt_window &Window, Range Access, bool Writes) {
+    return HostAccess.open(Window, Access, Writes);
+  }
+
+  void beginNest();
+  void need(Address Base, unsigned How, const std::optional<Box> &Reach);
+  void needInspected(const Question &Asked) { Questions.push_back(Asked); }
+  /// Returns whether the nest goes on, rather than runs on the host.
+  bool launch(const cuke_rt_kernel &Kernel, Dim3 Iterations,
+              const unsigned long long *Arguments, void *Result);
+
+  void commit();
+  void abandon() noexcept;
+
+  /// Whether the CPU alone could not run the region.
+  bool usesDeviceMemory() const { return OnDevice.any(); }
+
+private:
+  cuda::Function functionFor(const cuke_rt_kernel &Kernel);
+  bool launchNest(const Launch &What, void *Result);
+
+  cuke_rt_call &Call;
+  const Options Given;
+  GpuScope On;
+  QueueLoan Work;
+  Residents OnDevice;
+  Coherence Memory;
+  Windows HostAccess;
+  Launcher Kernels;
+  Inspector Indices;
+  bool HasRunNest = false;
+
+  // Of the nest that has begun.
+  std::vector<Need> Needs;
+  std::vector<Question> Questions;
+  bool IsForHost = false;
+};
+
+} // namespace cuke::runtime::device
+
+#endif
