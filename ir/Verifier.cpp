@@ -137,9 +137,10 @@ Signature signatureOf(const Op &O) {
   case OpKind::Fail:
   case OpKind::Abandon:
   case OpKind::Try:
-  case OpKind::Resident:
   case OpKind::Sync:
     return {In.empty(), "no operands"};
+  case OpKind::Resident:
+    return {In.empty() || Are({Ptr}), "perhaps a ptr"};
   case OpKind::Load:
     return {accesses(Out, In, false), "a ptr and perhaps a mask"};
   case OpKind::Store:

@@ -25,6 +25,18 @@ add_library(cuke_passes STATIC
   cpu/Vectorize.cpp
   cpu/Widen.cpp
   cpu/WidenAccess.cpp
+  gpu/Box.cpp
+  gpu/Footprints.cpp
+  gpu/Forecast.cpp
+  gpu/GridPlan.cpp
+  gpu/IndexArrays.cpp
+  gpu/Inspectors.cpp
+  gpu/Interleave.cpp
+  gpu/MapThreads.cpp
+  gpu/Offload.cpp
+  gpu/OffloadStores.cpp
+  gpu/Placement.cpp
+  gpu/Teamwork.cpp
   raise/CheckedReads.cpp
   raise/Explain.cpp
   raise/Guard.cpp

@@ -8,6 +8,10 @@
 #include "passes/cpu/Parallelize.h"
 #include "passes/cpu/PrefetchRows.h"
 #include "passes/cpu/Vectorize.h"
+#include "passes/gpu/IndexArrays.h"
+#include "passes/gpu/MapThreads.h"
+#include "passes/gpu/Offload.h"
+#include "passes/gpu/OffloadStores.h"
 #include "passes/raise/RaiseLoops.h"
 #include "passes/simplify/Simplify.h"
 
@@ -27,11 +31,23 @@ static constexpr PassInfo CpuPipeline[] = {
     {"prefetch-rows", [](Function &F, Report &) { prefetchRows(F); }},
 };
 
+static constexpr PassInfo GpuPipeline[] = {
+    Simplify,
+    {"raise-for-device", raiseForDevice},
+    {"offload-stores", [](Function &F, Report &) { offloadStores(F); }},
+    {"map-threads", mapThreads},
+    // Not simplify, which would move loads between the host and the device.
+    {"tidy", [](Function &F, Report &) { tidy(F); }},
+    {"index-arrays", [](Function &F, Report &) { indexArrays(F); }},
+};
+
 llvm::ArrayRef<PassInfo> cpuPipeline() { return CpuPipeline; }
+llvm::ArrayRef<PassInfo> gpuPipeline() { return GpuPipeline; }
 
 llvm::Expected<PassInfo> passNamed(llvm::StringRef Name) {
   std::string Known;
-  for (const PassInfo &Pass : CpuPipeline) {
+  for (const PassInfo &Pass :
+ llvm::concat<const PassInfo>(CpuPipeline, GpuPipeline)) {
     if (Pass.Name == Name)
       return Pass;
     if (!llvm::StringRef(Known).contains(Pass.Name))
@@ -51,7 +67,9 @@ static llvm::Error runPass(Function &F, const PassInfo &Pass, Report &Log,
     *Options.Dump << "// After " << Pass.Name << "\n";
     print(F, *Options.Dump, /*Locations=*/false);
   }
-  if (llvm::Error Malformed = verify(F); Malformed || !Options.Check)
+  // What a launch means, only sim can check.
+  if (llvm::Error Malformed = verify(F);
+      Malformed || !Options.Check || !collect(F.body(), OpKind::Launch).empty())
     return Malformed;
   return compareRuns(*llvm::cantFail(parse(Before, F.Name)).front(), F);
 }

@@ -13,6 +13,8 @@ struct PassInfo {
 
 /// The passes that take lifted IR to what the CPU back end emits, in order.
 llvm::ArrayRef<PassInfo> cpuPipeline();
+/// The same for a GPU: kernels, and the host code that launches them.
+llvm::ArrayRef<PassInfo> gpuPipeline();
 
 llvm::Expected<PassInfo> passNamed(llvm::StringRef Name);
 

@@ -1,5 +1,7 @@
 #include "passes/raise/Materialize.h"
 
+#include "passes/analysis/Alias.h"
+
 namespace cuke::passes {
 
 Materializer::Number Materializer::combine(OpKind Kind, Number Left,
@@ -75,6 +77,15 @@ Value *Materializer::noOverflow() {
   for (Value *Overflow : Overflows)
     Any = B.either(Any, Overflow);
   return B.negation(Any);
+}
+
+Value *buildOffsetFromBase(Builder &B, Value *Pointer) {
+  Value *Sum = B.i64(0);
+  for (const Value *Base = baseOf(Pointer); Pointer != Base;
+       Pointer = Pointer->definition()->operand(0))
+    if (const Op *Step = definedBy(Pointer, OpKind::Offset))
+      Sum = B.add(Sum, Step->operand(1));
+  return Sum;
 }
 
 } // namespace cuke::passes

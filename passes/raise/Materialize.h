@@ -37,6 +37,9 @@ private:
   Values Overflows;
 };
 
+/// The i64 bytes from the base of \p Pointer to \p Pointer, step by step.
+Value *buildOffsetFromBase(Builder &B, Value *Pointer);
+
 } // namespace cuke::passes
 
 #endif

@@ -230,7 +230,7 @@ void Attempt::buildEntry(Nest &Analysis) {
   };
   const auto TooShort = [&](Builder &) { return Values{F.boolean(false)}; };
   Value *Passes =
-      isRepeated(Original) && !containsLoop(Root->block())
+      !ToDevice && isRepeated(Original) && !containsLoop(Root->block())
           ? B.ifElse(B.le(B.i64(MinRepeatedCount), Count), Guard, TooShort)
                 ->result()
           : Guard(B).front();

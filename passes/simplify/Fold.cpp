@@ -12,7 +12,10 @@ bool isPureScalar(const Op &O) {
                        [](const Value *V) { return V->type().isVector(); });
 }
 
-bool foldOp(Function &F, Op &O) {
+/// In a launch, loops and accesses stand where the threads need them.
+bool foldOp(Function &F, Op &O, bool InLaunch) {
+  if (InLaunch && !isPureScalar(O))
+    return false;
   if (O.is(OpKind::If))
     return foldIf(F, O);
   if (O.isLoop())
@@ -34,18 +37,20 @@ bool foldOp(Function &F, Op &O) {
   return true;
 }
 
-bool foldBlock(Function &F, Block &Body) {
+bool foldBlock(Function &F, Block &Body, bool InLaunch) {
   bool Changed = false;
   for (Op &O : llvm::make_early_inc_range(Body)) {
     for (Block &Inner : O.blocks())
-      Changed |= foldBlock(F, Inner);
-    Changed |= foldOp(F, O);
+      Changed |= foldBlock(F, Inner, InLaunch || O.is(OpKind::Launch));
+    Changed |= foldOp(F, O, InLaunch);
   }
   return Changed;
 }
 
 } // namespace
 
-bool fold(const Scope &Within) { return foldBlock(Within.F, Within.Body); }
+bool fold(const Scope &Within) {
+  return foldBlock(Within.F, Within.Body, /*InLaunch=*/false);
+}
 
 } // namespace cuke::passes

@@ -19,4 +19,18 @@ void simplify(const Scope &Within) {
 
 void simplify(Function &F) { simplify(Scope{F, F.body()}); }
 
+static void repeat(Function &F,
+                   std::initializer_list<bool (*)(const Scope &)> Steps) {
+  bool Changed = true;
+  for (unsigned Round = 0; Changed && Round < MaxRounds; ++Round) {
+    Changed = false;
+    for (const auto Step : Steps)
+      Changed |= Step(Scope{F, F.body()});
+  }
+}
+
+void tidy(Function &F) { repeat(F, {fold, reuseValues, removeDeadCode}); }
+
+void dropRepeats(Function &F) { repeat(F, {reuseValues, removeDeadCode}); }
+
 } // namespace cuke::passes

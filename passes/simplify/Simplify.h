@@ -20,6 +20,11 @@ struct Scope {
 };
 void simplify(const Scope &Within);
 
+/// Cleans up after a pass, and moves no access into or out of a `launch`.
+void tidy(Function &F);
+/// The same, but leaves each expression in its shape.
+void dropRepeats(Function &F);
+
 // Each step returns whether it changed anything.
 
 /// Turns the fields of an alloca into values, if all its offsets are fixed.
