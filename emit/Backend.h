@@ -5,19 +5,30 @@
 
 namespace cuke::emit {
 
-/// C++ for one function of the IR.
-struct Output {
+struct Source {
   /// What `Code` needs before it. The same for every function.
   std::string Support;
-  /// Empty if the function would be no faster than the user's own code.
+  /// Empty if it would gain nothing over the user's own code.
   std::string Code;
+};
+
+/// The text for one function of the IR.
+struct Output {
+  Source Host, Device;
+  /// The names of the kernels in `Device`.
+  std::vector<std::string> Kernels;
+};
+
+struct EmitOptions {
+  /// The most threads that a block may have.
+  unsigned BlockSize = 256;
 };
 
 /// A kind of device: the passes that prepare IR for it, and how it is emitted.
 struct Backend {
   llvm::StringLiteral Name;
   llvm::ArrayRef<passes::PassInfo> (*Pipeline)();
-  Output (*Emit)(ir::Function &);
+  Output (*Emit)(ir::Function &, const EmitOptions &);
 };
 
 /// Emits, for the function `f`,
@@ -26,6 +37,14 @@ struct Backend {
 ///
 /// which gives false, having changed nothing, if the user's code is to run.
 extern const Backend Cpu;
+
+/// Emits CUDA kernels, and their launch wrapper
+///
+///   cuke_rt_outcome __cuke::f_device(cuke_rt_call &, parameters...,
+///                                    results &...)
+///
+/// which must follow the support of `Cpu` and <cuke/device_abi.h>.
+extern const Backend Cuda;
 
 } // namespace cuke::emit
 

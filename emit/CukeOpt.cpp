@@ -30,7 +30,7 @@ cl::list<std::string>
 cl::opt<Form> Emit(
     "emit", cl::desc("What to write"), cl::init(Form::IR), cl::cat(Category),
     cl::values(clEnumValN(Form::IR, "ir", "The IR (default)"),
-               clEnumValN(Form::Code, "code", "C++, without its support"),
+               clEnumValN(Form::Code, "code", "Source, without its support"),
                clEnumValN(Form::Report, "report", "A line for each loop"),
                clEnumValN(Form::Json, "json", "All that the plugin needs")));
 cl::opt<bool> PrintAfterAll("print-after-all", cl::cat(Category),
@@ -40,9 +40,17 @@ cl::opt<bool> Locations("locations", cl::cat(Category),
 cl::opt<bool> Check("check", cl::cat(Category),
                     cl::desc("Test each pass against the interpreter"));
 
+cl::opt<bool> Gpu("gpu", cl::cat(Category),
+                  cl::desc("Use the CUDA back end; report and json cover both"));
+cl::opt<unsigned> BlockSize("block-size", cl::cat(Category),
+                            cl::init(emit::EmitOptions().BlockSize),
+                            cl::desc("The most threads that a block may have"));
+
+const emit::Backend &chosenBackend() { return Gpu ? emit::Cuda : emit::Cpu; }
+
 llvm::Expected<std::vector<passes::PassInfo>> chosenPasses() {
   if (PassNames.empty())
-    return emit::Cpu.Pipeline().vec();
+    return chosenBackend().Pipeline().vec();
   std::vector<passes::PassInfo> Chosen;
   for (const std::string &Name : PassNames) {
     if (Name == "none")
@@ -55,10 +63,26 @@ llvm::Expected<std::vector<passes::PassInfo>> chosenPasses() {
   return Chosen;
 }
 
-void writeJson(const emit::Output &Generated, const passes::Report &Log,
+/// A function on its way through a back end.
+struct Compilation {
+  Compilation(ir::Function &F, const emit::Backend &Target)
+      : F(F), Target(Target), Log(F) {}
+
+  llvm::Error run(llvm::ArrayRef<passes::PassInfo> Passes) {
+    return passes::runPasses(F, Passes, Log,
+                             {PrintAfterAll ? &llvm::errs() : nullptr, Check});
+  }
+  emit::Output emit() { return Target.Emit(F, {BlockSize}); }
+
+  ir::Function &F;
+  const emit::Backend &Target;
+  passes::Report Log;
+};
+
+void writeJson(Compilation &ForCpu, Compilation *ForGpu,
                llvm::raw_ostream &OS) {
   llvm::json::Array Remarks;
-  for (const ir::Remark &Line : Log.remarks())
+  for (const ir::Remark &Line : ForCpu.Log.remarks())
     Remarks.push_back(
         llvm::json::Object{{"file", llvm::json::fixUTF8(Line.File)},
                            {"line", Line.Line},
@@ -66,28 +90,60 @@ void writeJson(const emit::Output &Generated, const passes::Report &Log,
                            {"outcome", Line.Outcome},
                            {"detail", llvm::json::fixUTF8(Line.Detail)},
                            {"remedy", llvm::json::fixUTF8(Line.Remedy)}});
-  OS << llvm::json::Object{{"support", Generated.Support},
-                           {"code", Generated.Code},
-                           {"remarks", std::move(Remarks)}}
-     << "\n";
+  const emit::Source Host = ForCpu.emit().Host;
+  llvm::json::Object Answer{{"support", Host.Support},
+                            {"code", Host.Code},
+                            {"remarks", std::move(Remarks)},
+                            {"gpu", nullptr}};
+  if (ForGpu) {
+    const emit::Output Generated = ForGpu->emit();
+    Answer["gpu"] =
+        llvm::json::Object{{"wrapper_support", Generated.Host.Support},
+                           {"wrapper", Generated.Host.Code},
+                           {"cuda_support", Generated.Device.Support},
+                           {"cuda", Generated.Device.Code},
+                           {"kernels", Generated.Kernels}};
+  }
+  OS << llvm::json::Value(std::move(Answer)) << "\n";
 }
 
-void write(ir::Function &F, const passes::Report &Log, llvm::raw_ostream &OS) {
-  switch (Emit.getValue()) {
-  case Form::IR:
-    return ir::print(F, OS, Locations);
-  case Form::Code:
-    OS << emit::Cpu.Emit(F).Code;
-    return;
-  case Form::Report:
-    for (const ir::Remark &Line : Log.remarks())
-      OS << "@" << F.Name << ":" << Line.Line << ": " << Line.Outcome << ": "
-         << Line.Detail << (Line.Remedy.empty() ? "" : "; ") << Line.Remedy
-         << "\n";
-    return;
-  case Form::Json:
-    return writeJson(emit::Cpu.Emit(F), Log, OS);
+void writeSummary(Compilation &ForCpu, Compilation *ForGpu,
+                  llvm::raw_ostream &OS) {
+  if (ForGpu)
+    ForCpu.Log.addDeviceNotes(ForGpu->Log);
+  if (Emit == Form::Json)
+    return writeJson(ForCpu, ForGpu, OS);
+  for (const ir::Remark &Line : ForCpu.Log.remarks())
+    OS << "@" << ForCpu.F.Name << ":" << Line.Line << ": " << Line.Outcome
+       << ": " << Line.Detail << (Line.Remedy.empty() ? "" : "; ")
+       << Line.Remedy << "\n";
+}
+
+llvm::Error compile(ir::Function &F, llvm::ArrayRef<passes::PassInfo> Passes,
+                    llvm::raw_ostream &OS) {
+  if (llvm::Error Malformed = ir::verify(F))
+    return Malformed;
+  const bool Summarizes = Emit == Form::Report || Emit == Form::Json;
+  const std::unique_ptr<ir::Function> Copy =
+      Gpu && Summarizes ? ir::copyOf(F) : nullptr;
+  Compilation Chosen(F, chosenBackend());
+  if (llvm::Error Fault = Chosen.run(Passes))
+    return Fault;
+
+  if (Copy) {
+    Compilation ForCpu(*Copy, emit::Cpu);
+    if (llvm::Error Fault = ForCpu.run(emit::Cpu.Pipeline()))
+      return Fault;
+    writeSummary(ForCpu, &Chosen, OS);
+  } else if (Summarizes) {
+    writeSummary(Chosen, nullptr, OS);
+  } else if (Emit == Form::IR) {
+    ir::print(F, OS, Locations);
+  } else {
+    const emit::Output Generated = Chosen.emit();
+    OS << Generated.Device.Code << Generated.Host.Code;
   }
+  return llvm::Error::success();
 }
 
 llvm::Error run(llvm::raw_ostream &OS) {
@@ -101,15 +157,9 @@ llvm::Error run(llvm::raw_ostream &OS) {
   if (!Functions)
     return Functions.takeError();
 
-  for (const auto &F : *Functions) {
-    if (llvm::Error Malformed = ir::verify(*F))
-      return Malformed;
-    passes::Report Log(*F);
-    if (llvm::Error Fault = passes::runPasses(
-            *F, *Passes, Log, {PrintAfterAll ? &llvm::errs() : nullptr, Check}))
+  for (const auto &F : *Functions)
+    if (llvm::Error Fault = compile(*F, *Passes, OS))
       return Fault;
-    write(*F, Log, OS);
-  }
   return llvm::Error::success();
 }
 

@@ -1,6 +1,7 @@
 #include "ir/Parser.h"
 
 #include "ir/Lexer.h"
+#include "ir/Printer.h"
 #include "ir/Syntax.h"
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/MapVector.h"
@@ -392,6 +393,13 @@ llvm::Expected<std::vector<std::unique_ptr<Function>>> Parser::parseAll() {
 llvm::Expected<std::vector<std::unique_ptr<Function>>>
 parse(StringRef Text, StringRef BufferName) {
   return Parser(Text, BufferName).parseAll();
+}
+
+std::unique_ptr<Function> copyOf(const Function &F) {
+  std::string Text;
+  llvm::raw_string_ostream OS(Text);
+  print(F, OS);
+  return std::move(llvm::cantFail(parse(Text, F.Name)).front());
 }
 
 } // namespace cuke::ir

@@ -12,6 +12,9 @@ namespace cuke::ir {
 llvm::Expected<std::vector<std::unique_ptr<Function>>>
 parse(llvm::StringRef Text, llvm::StringRef BufferName);
 
+/// A function that shares nothing with \p F, and has the same text.
+std::unique_ptr<Function> copyOf(const Function &F);
+
 } // namespace cuke::ir
 
 #endif

@@ -59,9 +59,7 @@ llvm::Expected<PassInfo> passNamed(llvm::StringRef Name) {
 
 static llvm::Error runPass(Function &F, const PassInfo &Pass, Report &Log,
                            const PipelineOptions &Options) {
-  std::string Before;
-  if (llvm::raw_string_ostream OS(Before); Options.Check)
-    print(F, OS);
+  const std::unique_ptr<Function> Before = Options.Check ? copyOf(F) : nullptr;
   Pass.Run(F, Log);
   if (Options.Dump) {
     *Options.Dump << "// After " << Pass.Name << "\n";
@@ -71,7 +69,7 @@ static llvm::Error runPass(Function &F, const PassInfo &Pass, Report &Log,
   if (llvm::Error Malformed = verify(F);
       Malformed || !Options.Check || !collect(F.body(), OpKind::Launch).empty())
     return Malformed;
-  return compareRuns(*llvm::cantFail(parse(Before, F.Name)).front(), F);
+  return compareRuns(*Before, F);
 }
 
 llvm::Error runPasses(Function &F, llvm::ArrayRef<PassInfo> Passes, Report &Log,

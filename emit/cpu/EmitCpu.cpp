@@ -1,5 +1,5 @@
 #include "emit/Backend.h"
-#include "emit/cpu/Expressions.h"
+#include "emit/HostFunction.h"
 #include "passes/analysis/Interval.h"
 #include "passes/cpu/Cost.h"
 #include "llvm/ADT/SetVector.h"
@@ -23,139 +23,31 @@ struct Unit {
   unsigned Nests = 0;
 };
 
-/// Writes one C++ function.
-class Writer {
+/// Writes the entry, or one chunk function.
+class Writer : public HostFunction {
 public:
   Writer(Unit &Whole, unsigned Width)
-      : Spell(Width, Whole.Declarations), Whole(Whole) {}
+      : HostFunction(Whole.F, Own, "return false;"),
+        Own(Width, Whole.Declarations), Whole(Whole) {}
 
   std::string entry();
   std::string chunk(const Block &Body, llvm::StringRef Name,
                     llvm::StringRef Context, llvm::ArrayRef<Value *> Captures);
 
 private:
-  template <typename... Parts>
-  void line(const char *Format, Parts &&...Values) {
-    Text.append(size_t{2} * Depth, ' ');
-    Text += formatv(Format, std::forward<Parts>(Values)...).str() + "\n";
-  }
-  void openFunction(const std::string &Signature);
-  void close() {
-    --Depth;
-    line("}");
-  }
-  void define(const Value *V, const std::string &Initializer, bool Constant);
-  void assign(llvm::ArrayRef<Value *> Targets, llvm::ArrayRef<Value *> Sources);
-  void declareResults(const Op &O);
-  void writeBody(const Block &Body);
-  void write(const Op &O);
-  void writeIf(const Op &If);
-  void writeFor(const Op &Loop);
-  void writeWhile(const Op &Loop);
-  void writeTry(const Op &Try);
+  void write(const Op &O) override;
+  void openLoop(const Op &Loop) override;
   void writeParallel(const Op &Launch);
-  void writeFail(const Op &Fail);
 
-  Expressions Spell;
+  Expressions Own;
   Unit &Whole;
-  std::string Text;
-  unsigned Depth = 0, Labels = 0;
-  /// The statement that abandons what is being written.
-  std::string Abandon = "return false;";
 };
 
-void Writer::define(const Value *V, const std::string &Initializer,
-                    bool Constant) {
-  line("{0}{1} {2} = {3};", Constant ? "const " : "", Spell.typeName(V->type()),
-       Spell.declare(V), Initializer);
-}
-
-void Writer::declareResults(const Op &O) {
-  for (const Value *Result : O.results())
-    define(Result, "{}", /*Constant=*/false);
-}
-
-/// All sources are read before any target changes.
-void Writer::assign(llvm::ArrayRef<Value *> Targets,
-                    llvm::ArrayRef<Value *> Sources) {
-  const bool InOrder =
-      Targets.size() == 1 || Targets.empty() || !Targets.front()->argumentOf();
-  for (auto [Target, Source] : llvm::zip_equal(Targets, Sources))
-    if (InOrder)
-      line("{0} = {1};", Spell(Target), Spell(Source));
-    else
-      line("const auto next_{0} = {1};", Spell(Target), Spell(Source));
-  if (!InOrder)
-    for (const Value *Target : Targets)
-      line("{0} = next_{0};", Spell(Target));
-}
-
-void Writer::writeIf(const Op &If) {
-  declareResults(If);
-  line(onlyExits(If.block(0)) ? "if (__builtin_expect({0}, false)) {{"
-                              : "if ({0}) {{",
-       Spell(If.operand(0)));
-  for (const Block &Arm : If.blocks()) {
-    if (&Arm != &If.block(0)) {
-      if (Arm.onlyYields() && !If.numResults())
-        break;
-      line("} else {{");
-    }
-    ++Depth;
-    writeBody(Arm);
-    assign(If.results(), Arm.yield().operands());
-    --Depth;
-  }
-  line("}");
-}
-
-void Writer::writeFor(const Op &Loop) {
-  const Values Carried = carriedArguments(Loop);
-  for (auto [Argument, Initial] : llvm::zip(Carried, initialValues(Loop)))
-    define(Argument, Spell(Initial), /*Constant=*/false);
+void Writer::openLoop(const Op &Loop) {
   if (rangeOf(Loop.operand(0)).High < ShortLoop &&
       !Loop.operand(0)->isConstant())
     line("CUKE_AS_WRITTEN");
-  line("for (i64 {0} = 0; {0} < {1}; ++{0}) {{",
-       Spell.declare(Loop.block().argument(0)), Spell(Loop.operand(0)));
-  ++Depth;
-  writeBody(Loop.block());
-  assign(Carried, backEdge(Loop).operands());
-  close();
-  for (auto [Result, Argument] : llvm::zip(Loop.results(), Carried))
-    Spell.alias(Result, Argument);
-}
-
-void Writer::writeWhile(const Op &Loop) {
-  const Values Carried = carriedArguments(Loop);
-  for (auto [Argument, Initial] : llvm::zip(Carried, initialValues(Loop)))
-    define(Argument, Spell(Initial), /*Constant=*/false);
-  declareResults(Loop);
-  line("for (;;) {{");
-  ++Depth;
-  writeBody(Loop.block(0));
-  const auto Yielded = Loop.block(0).yield().operands();
-  line("if (!{0}) {{", Spell.term(Yielded.front()));
-  ++Depth;
-  assign(Loop.results(), Yielded.drop_front());
-  line("break;");
-  close();
-  writeBody(Loop.block(1));
-  assign(Carried, backEdge(Loop).operands());
-  close();
-}
-
-void Writer::writeTry(const Op &Try) {
-  const std::string Label = "abandoned" + std::to_string(Labels++);
-  const std::string Outer = std::exchange(Abandon, "goto " + Label + ";");
-  declareResults(Try);
-  line("{{");
-  ++Depth;
-  writeBody(Try.block());
-  assign(Try.results(), Try.block().yield().operands());
-  close();
-  line("{0}:;", Label);
-  Abandon = Outer;
+  HostFunction::openLoop(Loop);
 }
 
 void Writer::writeParallel(const Op &Launch) {
@@ -202,69 +94,17 @@ void Writer::writeParallel(const Op &Launch) {
   line("++launched;");
 }
 
-void Writer::writeFail(const Op &Fail) {
-  llvm::SmallVector<llvm::StringRef> Parts;
-  llvm::StringRef(Fail.Attrs.Text).split(Parts, '\0');
-  unsigned Line = 0;
-  if (Parts.size() != 4 || !llvm::to_integer(Parts[2], Line))
-    return line("__builtin_abort();");
-  line("cuke_rt_assert_fail({0}, {1}, {2}, {3});", stringLiteral(Parts[0]),
-       stringLiteral(Parts[1]), Line, stringLiteral(Parts[3]));
-}
-
 void Writer::write(const Op &O) {
-  if (O.isCounted())
-    return writeFor(O);
-  switch (O.Kind) {
-  case OpKind::Yield:
-  case OpKind::Assume:
-    return;
-  case OpKind::If:
-    return writeIf(O);
-  case OpKind::While:
-    return writeWhile(O);
-  case OpKind::Try:
-    return writeTry(O);
-  case OpKind::Parallel:
-    return writeParallel(O);
-  case OpKind::Fail:
-    return writeFail(O);
-  case OpKind::Abandon:
-    return line("{0}", Abandon);
-  case OpKind::Alloca:
-    return line("alignas(16) char {0}[{1}];", Spell.declare(O.result()),
-                std::max<uint64_t>(O.Attrs.Size, 1));
-  case OpKind::Table: {
-    const std::string Name = Spell.declare(O.result());
-    line("alignas(16) static const char {0}_bytes[] = {1};", Name,
-         stringLiteral(O.Attrs.Text));
-    return line("const ptr {0} = const_cast<ptr>({0}_bytes);", Name);
-  }
-  default:
-    if (!O.numResults())
-      line("{0};", Spell.spell(O));
-    else if (!Expressions::goesInLine(O))
-      define(O.result(), Spell.spell(O), /*Constant=*/true);
-  }
-}
-
-void Writer::writeBody(const Block &Body) {
-  for (const Op &O : Body)
-    write(O);
-}
-
-void Writer::openFunction(const std::string &Signature) {
-  line("CUKE_OPAQUE {0}inline bool\n{1} {{",
-       Whole.F.Strict ? "CUKE_STRICT_FUNCTION " : "", Signature);
-  ++Depth;
-  if (Whole.F.Strict)
-    line("CUKE_STRICT_BODY");
+  if (O.is(OpKind::Parallel))
+    writeParallel(O);
+  else
+    HostFunction::write(O);
 }
 
 std::string Writer::chunk(const Block &Body, llvm::StringRef Name,
                           llvm::StringRef Context,
                           llvm::ArrayRef<Value *> Captures) {
-  openFunction(formatv("{0}(const void *data, i64 {1})", Name,
+  openFunction("bool", formatv("{0}(const void *data, i64 {1})", Name,
                        Spell.declare(Body.argument(0))));
   line("const auto &context = *static_cast<const {0} *>(data);", Context);
   for (const Value *Capture : Captures)
@@ -277,21 +117,12 @@ std::string Writer::chunk(const Block &Body, llvm::StringRef Name,
 }
 
 std::string Writer::entry() {
-  const Block &Body = Whole.F.body();
-  const auto Results = Body.yield().operands();
-  std::string Parameters = "unsigned width, u64 &launches";
-  for (const Value *Parameter : Body.arguments())
-    Parameters += formatv(", {0} {1}", Spell.typeName(Parameter->type()),
-                          Spell.declare(Parameter));
-  for (auto [Index, Result] : llvm::enumerate(Results))
-    Parameters +=
-        formatv(", {0} &result{1}", Spell.typeName(Result->type()), Index);
-  openFunction(Whole.F.Name + "(" + Parameters + ")");
+  const std::string Parameters = declareParameters();
+  openFunction("bool", Whole.F.Name + "(unsigned width, u64 &launches" +
+                           Parameters + resultParameters() + ")");
   line("using namespace width{0};", VectorWidths[0]);
   line("u64 launched = 0;");
-  writeBody(Body);
-  for (auto [Index, Result] : llvm::enumerate(Results))
-    line("result{0} = {1};", Index, Spell(Result));
+  writeBodyAndResults();
   line("launches += launched;");
   line("return true;");
   close();
@@ -314,14 +145,15 @@ std::string supportText() {
   return Text;
 }
 
-Output emitCpu(Function &F) {
+Output emitCpu(Function &F, const EmitOptions &) {
   Unit Whole{F};
   const std::string Entry = Writer(Whole, VectorWidths[0]).entry();
-  if (Whole.Nests == 0)
-    return {supportText(), ""};
-  return {supportText(), "namespace __cuke {\n\n" +
-                             llvm::join(Whole.Declarations, "") + Whole.Chunks +
-                             Entry + "\n} // namespace __cuke\n"};
+  Output Generated{.Host = {supportText()}};
+  if (Whole.Nests != 0)
+    Generated.Host.Code = "namespace __cuke {\n\n" +
+                          llvm::join(Whole.Declarations, "") + Whole.Chunks +
+                          Entry + "\n} // namespace __cuke\n";
+  return Generated;
 }
 
 } // namespace

@@ -6,6 +6,7 @@ using u16 = unsigned short;
 using u32 = unsigned;
 using i64 = long long;
 using u64 = unsigned long long;
+using ptr = char *;
 
 // Each loop strides over one axis of the grid, so any grid covers any size.
 __device__ inline i64 first_x() { return i64(blockIdx.x) * blockDim.x + threadIdx.x; }
@@ -14,6 +15,11 @@ __device__ inline i64 first_z() { return blockIdx.z; }
 __device__ inline i64 stride_x() { return i64(gridDim.x) * blockDim.x; }
 __device__ inline i64 stride_y() { return i64(gridDim.y) * blockDim.y; }
 __device__ inline i64 stride_z() { return gridDim.z; }
+
+// These wrap round, for signed types too.
+template <class T> __device__ inline T add(T a, T b) { return T(u64(a) + u64(b)); }
+template <class T> __device__ inline T sub(T a, T b) { return T(u64(a) - u64(b)); }
+template <class T> __device__ inline T mul(T a, T b) { return T(u64(a) * u64(b)); }
 
 template <class T> __device__ inline T least(T a, T b) { return b < a ? b : a; }
 template <class T> __device__ inline T greatest(T a, T b) { return a < b ? b : a; }
@@ -28,6 +34,38 @@ template <class To, class From> __device__ inline To bits_as(From value) {
   memcpy(&result, &value, sizeof result);
   return result;
 }
+
+// Rounded by itself, and never fused with an addition.
+__device__ inline float product(float a, float b) { return __fmul_rn(a, b); }
+__device__ inline double product(double a, double b) { return __dmul_rn(a, b); }
+
+template <class T> struct Complex { T re, im; };
+
+template <class T> __device__ inline bool is_infinite(T x) { return fabs(x) == T(bits_as<float>(0x7f800000)); }
+
+// Keeps only the direction of an infinite number, and drops any NaN part.
+template <class T> __device__ inline Complex<T> tamed(Complex<T> z) {
+  if (is_infinite(z.re) || is_infinite(z.im))
+    return {copysign(T(is_infinite(z.re)), z.re), copysign(T(is_infinite(z.im)), z.im)};
+  return {z.re == z.re ? z.re : copysign(T(0), z.re), z.im == z.im ? z.im : copysign(T(0), z.im)};
+}
+
+// As in C and C++, a product that should be infinite is not left as two NaNs.
+template <class T> __device__ inline Complex<T> complex_product(T a, T b, T c, T d) {
+  const T ac = product(a, c), bd = product(b, d), ad = product(a, d), bc = product(b, c);
+  const Complex<T> plain = {ac - bd, ad + bc};
+  if (plain.re == plain.re || plain.im == plain.im)
+    return plain;
+  if (!(is_infinite(a) || is_infinite(b) || is_infinite(c) || is_infinite(d) ||
+        is_infinite(ac) || is_infinite(bd) || is_infinite(ad) || is_infinite(bc)))
+    return plain;
+  const Complex<T> x = tamed<T>({a, b}), y = tamed<T>({c, d});
+  const T infinity = bits_as<float>(0x7f800000);
+  return {infinity * (x.re * y.re - x.im * y.im), infinity * (x.re * y.im + x.im * y.re)};
+}
+
+// For memory that holds several types.
+template <class T> __device__ inline T *elements(ptr p) { return reinterpret_cast<T *>(p); }
 
 // For memory that may be out of alignment, or hold another type.
 template <class T> __device__ inline T load_bytes(const char *p) {

@@ -1,5 +1,5 @@
-#ifndef CUKE_EMIT_CPU_EXPRESSIONS_H
-#define CUKE_EMIT_CPU_EXPRESSIONS_H
+#ifndef CUKE_EMIT_EXPRESSIONS_H
+#define CUKE_EMIT_EXPRESSIONS_H
 
 #include "ir/IR.h"
 #include "llvm/ADT/DenseMap.h"
@@ -8,38 +8,49 @@
 namespace cuke::emit {
 
 /// Spells types, values and pure operations in C++, for one vector width.
+/// A dialect of C++ overrides what it spells otherwise.
 class Expressions {
 public:
   /// The prototypes that the expressions need are added to \p Declarations.
   Expressions(unsigned Width, std::set<std::string> &Declarations)
       : Width(Width), Declarations(Declarations) {}
+  virtual ~Expressions() = default;
 
   /// A vector of bool is a mask: integers that fill a register, each 0 or -1.
-  std::string typeName(ir::Type Ty) const;
+  virtual std::string typeName(ir::Type Ty) const;
 
+  /// An identifier that nothing else has, and that resembles \p Hint.
+  std::string fresh(llvm::StringRef Hint);
   /// A new variable's name for \p V.
-  std::string declare(const ir::Value *V);
-  /// Calls \p V what \p Other is called.
-  void alias(const ir::Value *V, const ir::Value *Other) {
-    const std::string Name = Names.lookup(Other);
-    Names[V] = Name;
+  std::string declare(const ir::Value *V) { return Names[V] = fresh(V->Name); }
+  /// Spells \p V as \p Text from now on.
+  void bind(const ir::Value *V, std::string Text) {
+    Names[V] = std::move(Text);
   }
   /// Calls the values of \p Outer what it calls them.
-  void inherit(const Expressions &Outer) { Names = Outer.Names; }
+  void inherit(const Expressions &Outer) {
+    Names = Outer.Names;
+    NamesGiven = Outer.NamesGiven;
+  }
   /// The name of \p V, its constant, or its operation if that goes in line.
   std::string operator()(const ir::Value *V);
   /// The same, safe to put beside any operator.
   std::string term(const ir::Value *V);
   /// What the operation \p O, which has no blocks, computes or does.
-  std::string spell(const ir::Op &O);
+  virtual std::string spell(const ir::Op &O);
+  /// \p Operands, with commas between.
+  std::string list(llvm::ArrayRef<ir::Value *> Operands);
 
   /// Whether \p O is written where its result is used. That also lets the
   /// compiler contract a multiplication with the addition that uses it.
-  static bool goesInLine(const ir::Op &O);
+  virtual bool goesInLine(const ir::Op &O) const;
+
+protected:
+  /// \p Stem is in lower case, and is empty or ends in its only trailing `_`.
+  virtual std::string uniqueName(const std::string &Stem);
 
 private:
   std::string constant(const ir::Value &V) const;
-  std::string list(llvm::ArrayRef<ir::Value *> Operands);
   std::string arithmetic(const ir::Op &O, llvm::StringRef Symbol);
   std::string comparison(const ir::Op &O, llvm::StringRef Symbol);
   std::string selection(const ir::Op &O);
@@ -50,7 +61,7 @@ private:
   std::string converted(const std::string &Text, ir::Type From, ir::Type To);
   ir::Type representation(ir::Type Ty) const;
 
-  unsigned Width;
+  unsigned Width, NamesGiven = 0;
   std::set<std::string> &Declarations;
   llvm::DenseMap<const ir::Value *, std::string> Names;
 };

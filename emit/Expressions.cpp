@@ -1,4 +1,4 @@
-#include "emit/cpu/Expressions.h"
+#include "emit/Expressions.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/bit.h"
@@ -55,7 +55,7 @@ std::string stringLiteral(llvm::StringRef Text) {
   return '"' + Literal + '"';
 }
 
-bool Expressions::goesInLine(const Op &O) {
+bool Expressions::goesInLine(const Op &O) const {
   return couldGoInLine(O) && (isShallow(O, MaxNesting) ||
                               isContractible(O, *O.result()->users().front()));
 }
@@ -73,18 +73,20 @@ std::string Expressions::typeName(Type Ty) const {
                        : Element.str();
 }
 
-std::string Expressions::declare(const Value *V) {
+std::string Expressions::fresh(llvm::StringRef Hint) {
   std::string Stem;
-  for (const char Letter : V->Name)
+  for (const char Letter : Hint)
     if (llvm::isAlpha(Letter) || (llvm::isDigit(Letter) && !Stem.empty()))
       Stem += Letter;
     else if (!Stem.empty() && Stem.back() != '_')
       Stem += '_';
   if (!Stem.empty() && Stem.back() != '_')
     Stem += '_';
-  const std::string Number = std::to_string(Names.size());
-  return Names[V] =
-             (Stem.empty() ? "v" : llvm::StringRef(Stem).lower()) + Number;
+  return uniqueName(llvm::StringRef(Stem).lower());
+}
+
+std::string Expressions::uniqueName(const std::string &Stem) {
+  return (Stem.empty() ? "v" : Stem) + std::to_string(NamesGiven++);
 }
 
 std::string Expressions::constant(const Value &V) const {
@@ -94,7 +96,8 @@ std::string Expressions::constant(const Value &V) const {
   if (Ty.isFloat()) {
     const auto Number = llvm::bit_cast<double>(V.bits());
     if (!std::isfinite(Number))
-      return formatv("{0}(bits_as<f64>({1:x}ull))", typeName(Ty), V.bits());
+      return formatv("{0}(bits_as<{1}>({2:x}ull))", typeName(Ty),
+                     typeName(Scalar::F64), V.bits());
     if (Ty.Element == Scalar::F32)
       return shortest(static_cast<float>(Number)) + "f";
     return Ty.Element == Scalar::F64 ? shortest(Number)

@@ -1,0 +1,66 @@
+#include "emit/HostFunction.h"
+
+#include <utility>
+
+using namespace cuke::ir;
+using llvm::formatv;
+
+namespace cuke::emit {
+
+void HostFunction::writeTry(const Op &Try) {
+  const std::string Label = "abandoned" + std::to_string(Labels++);
+  const std::string Outer = std::exchange(Abandon, "goto " + Label + ";");
+  declareResults(Try);
+  open("{{");
+  writeBody(Try.block(), Try.results());
+  close();
+  line("{0}:;", Label);
+  Abandon = Outer;
+}
+
+void HostFunction::write(const Op &O) {
+  switch (O.Kind) {
+  case OpKind::Try:
+    return writeTry(O);
+  case OpKind::Abandon:
+    return line("{0}", Abandon);
+  case OpKind::Fail:
+    if (const std::optional<std::string> Assertion = assertionOf(O))
+      return line("cuke_rt_assert_fail({0});", *Assertion);
+    return line("__builtin_abort();");
+  default:
+    return Statements::write(O);
+  }
+}
+
+std::string HostFunction::declareParameters() {
+  std::string List;
+  for (const Value *Parameter : F.body().arguments())
+    List += formatv(", {0} {1}", Spell.typeName(Parameter->type()),
+                    Spell.declare(Parameter));
+  return List;
+}
+
+std::string HostFunction::resultParameters() const {
+  std::string List;
+  for (auto [Index, Result] : llvm::enumerate(F.body().yield().operands()))
+    List += formatv(", {0} &result{1}", Spell.typeName(Result->type()), Index);
+  return List;
+}
+
+void HostFunction::openFunction(llvm::StringRef Returns,
+                                const std::string &Signature) {
+  open("CUKE_OPAQUE {0}inline {1}\n{2} {{",
+       F.Strict ? "CUKE_STRICT_FUNCTION " : "", Returns, Signature);
+  if (F.Strict)
+    line("CUKE_STRICT_BODY");
+}
+
+void HostFunction::writeBodyAndResults() {
+  if (!writeBody(F.body()))
+    return;
+  for (auto [Index, Result] : llvm::enumerate(F.body().yield().operands()))
+    line("result{0} = {1};", Index, Spell(Result));
+}
+
+} // namespace cuke::emit

@@ -1,0 +1,206 @@
+#include "emit/cuda/CudaExpressions.h"
+
+#include "passes/analysis/Interval.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace cuke::passes;
+using llvm::formatv;
+
+namespace cuke::emit {
+namespace {
+
+/// The index of \p Access in an array of its own type, if it has one.
+const Value *subscriptOf(const Op &Access) {
+  const Op *Address = definedBy(addressOf(Access), OpKind::Offset);
+  if (!Address || Access.Attrs.MayAlias)
+    return nullptr;
+  const Op *Scaled = definedBy(Address->operand(1), OpKind::Mul);
+  return Scaled && Scaled->Attrs.Exact &&
+                 Scaled->operand(1)->asInteger() == accessedType(Access).bytes()
+             ? Scaled->operand(0)
+             : nullptr;
+}
+
+/// Whether \p O is an address that is spelled as `array[index]` in every use.
+bool isSubscript(const Op *O) {
+  return O->is(OpKind::Offset) &&
+         llvm::all_of(O->result()->users(), [&](const Op *User) {
+           return isAccessOrUpdate(*User) && addressOf(*User) == O->result() &&
+                  llvm::count(User->operands(), O->result()) == 1 &&
+                  subscriptOf(*User);
+         });
+}
+
+bool cannotOverflow(const Op &O) {
+  const Type Ty = O.result()->type();
+  if (!Ty.isInteger() || Ty.bits() < 32)
+    return false;
+  const Interval Left = rangeOf(O.operand(0)), Right = rangeOf(O.operand(1));
+  return O.Attrs.Exact || (O.is(OpKind::Add)   ? Left + Right
+                           : O.is(OpKind::Sub) ? Left - Right
+                                               : Left * Right)
+                              .fits(Ty);
+}
+
+llvm::StringRef atomicFor(Combiner::Kind How) {
+  switch (How) {
+  case Combiner::Add:
+    return "atomicAdd";
+  case Combiner::And:
+    return "atomicAnd";
+  case Combiner::Or:
+    return "atomicOr";
+  case Combiner::Xor:
+    return "atomicXor";
+  case Combiner::Min:
+    return "atomicMin";
+  case Combiner::Max:
+    return "atomicMax";
+  default:
+    llvm_unreachable("no update has this combiner");
+  }
+}
+
+} // namespace
+
+std::string CudaExpressions::typeName(Type Ty) const {
+  return Ty == Scalar::F32   ? "float"
+         : Ty == Scalar::F64 ? "double"
+         : Ty == Scalar::I32 ? "int"
+                             : Expressions::typeName(Ty);
+}
+
+/// No keyword, macro or CUDA function is one letter, or ends in `_`.
+std::string CudaExpressions::uniqueName(const std::string &Stem) {
+  if (Stem.empty())
+    return "v" + std::to_string(++Unnamed);
+  std::string Name = Stem.size() == 2 ? Stem.substr(0, 1) : Stem;
+  for (unsigned Number = 2; !Taken.insert(Name).second; ++Number)
+    Name = Stem + std::to_string(Number);
+  return Name;
+}
+
+std::optional<Type> CudaExpressions::adoptElementType(const Value *Array) {
+  std::optional<Type> Element;
+  for (const Op *Address : Array->users()) {
+    if (!isSubscript(Address))
+      return std::nullopt;
+    for (const Op *Access : Address->result()->users()) {
+      if (Element && Element != accessedType(*Access))
+        return std::nullopt;
+      Element = accessedType(*Access);
+    }
+  }
+  if (Element)
+    TypedArrays.insert(Array);
+  return Element;
+}
+
+bool CudaExpressions::goesInLine(const Op &O) const {
+  if (isSubscript(&O) ||
+      (O.is(OpKind::Mul) && llvm::all_of(O.result()->users(), isSubscript)))
+    return true;
+  return Expressions::goesInLine(O);
+}
+
+std::string CudaExpressions::element(const Op &Access) {
+  const Value *Array = addressOf(Access)->definition()->operand(0);
+  const std::string Index = (*this)(subscriptOf(Access));
+  if (TypedArrays.contains(Array))
+    return formatv("{0}[{1}]", (*this)(Array), Index);
+  return formatv("elements<{0}>({1})[{2}]", typeName(accessedType(Access)),
+                 (*this)(Array), Index);
+}
+
+std::string CudaExpressions::atomicUpdate(const Op &Update) {
+  const Combiner::Kind How = Update.Attrs.Combiners.front().How;
+  const Type Ty = accessedType(Update);
+  std::string Address = subscriptOf(Update)
+                            ? "&" + element(Update)
+                            : formatv("elements<{0}>({1})", typeName(Ty),
+                                      (*this)(addressOf(Update)))
+                                  .str();
+  std::string Amount = (*this)(Update.operand(0));
+  // CUDA has these for no signed type of 64 bits.
+  if (Ty == Scalar::I64 && How != Combiner::Min && How != Combiner::Max) {
+    Address = "reinterpret_cast<u64 *>(" + Address + ")";
+    Amount = "u64(" + Amount + ")";
+  }
+  return formatv("{0}({1}, {2})", atomicFor(How), Address, Amount);
+}
+
+std::string CudaExpressions::unmaskedAccess(const Op &Access) {
+  if (Access.is(OpKind::Update))
+    return atomicUpdate(Access);
+  const bool Stores = Access.is(OpKind::Store);
+  if (subscriptOf(Access))
+    return element(Access) + (Stores ? " = " + (*this)(Access.operand(0)) : "");
+  return formatv("{0}_bytes<{1}>({2}{3})", nameOf(Access.Kind),
+                 typeName(accessedType(Access)), (*this)(addressOf(Access)),
+                 Stores ? ", " + (*this)(Access.operand(0)) : "");
+}
+
+std::string CudaExpressions::mathCall(const Op &Call) {
+  const Type Ty = Call.result()->type();
+  const std::string Arguments = list(Call.operands());
+  const llvm::StringRef Wide = Ty.bits() == 64 ? "ll" : "";
+  switch (Call.Attrs.Callee) {
+  case MathFn::Popcount:
+    return formatv("{0}(__popc{1}({2}))", typeName(Ty), Wide, Arguments);
+  case MathFn::CountlZero:
+    return formatv("{0}(__clz{1}({2}))", typeName(Ty), Wide, Arguments);
+  case MathFn::CountrZero:
+    return formatv("{0}({2} ? __ffs{1}({2}) - 1 : {3})", typeName(Ty), Wide,
+                   term(Call.operand(0)), Ty.bits());
+  case MathFn::CmulRe:
+    return "complex_product(" + Arguments + ").re";
+  case MathFn::CmulIm:
+    return "complex_product(" + Arguments + ").im";
+  default:
+    return formatv("{0}{1}({2})", infoOf(Call.Attrs.Callee).Name,
+                   Ty == Scalar::F32 ? "f" : "", Arguments);
+  }
+}
+
+std::string CudaExpressions::infix(const Op &O, llvm::StringRef Symbol) {
+  return formatv("{0} {1} {2}", term(O.operand(0)), Symbol, term(O.operand(1)));
+}
+
+std::string CudaExpressions::spell(const Op &O) {
+  const Type Ty = O.numResults() ? O.result()->type() : Type();
+  if (isAccessOrUpdate(O)) {
+    const std::string Access = unmaskedAccess(O);
+    const Value *Mask = maskOf(O);
+    return !Mask ? Access
+           : O.numResults()
+               ? formatv("{0} ? {1} : {2}{{}", term(Mask), Access, typeName(Ty))
+                     .str()
+               : formatv("if ({0}) {1}", (*this)(Mask), Access).str();
+  }
+  switch (O.Kind) {
+  case OpKind::Mul:
+    if (Ty.isFloat() && Launch.Attrs.Exact)
+      return "product(" + list(O.operands()) + ")";
+    return cannotOverflow(O) ? infix(O, "*") : Expressions::spell(O);
+  case OpKind::Add:
+    return cannotOverflow(O) ? infix(O, "+") : Expressions::spell(O);
+  case OpKind::Sub:
+    return cannotOverflow(O) ? infix(O, "-") : Expressions::spell(O);
+  case OpKind::And:
+    return Ty.isBool() ? infix(O, "&&") : Expressions::spell(O);
+  case OpKind::Or:
+    return Ty.isBool() ? infix(O, "||") : Expressions::spell(O);
+  case OpKind::Min:
+    return "least(" + list(O.operands()) + ")";
+  case OpKind::Max:
+    return "greatest(" + list(O.operands()) + ")";
+  case OpKind::Math:
+    return mathCall(O);
+  case OpKind::Sync:
+    return "sync_team()";
+  default:
+    return Expressions::spell(O);
+  }
+}
+
+} // namespace cuke::emit

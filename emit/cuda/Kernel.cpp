@@ -1,0 +1,182 @@
+#include "emit/cuda/Kernel.h"
+
+#include "emit/Statements.h"
+#include "emit/cuda/CudaExpressions.h"
+#include "passes/gpu/Inspectors.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace cuke::passes;
+using llvm::formatv;
+
+namespace cuke::emit {
+namespace {
+
+bool isOnlyRead(const Value *Array) {
+  return llvm::all_of(Array->users(), [](const Op *Address) {
+    return llvm::all_of(Address->result()->users(), [](const Op *Access) {
+      return Access->is(OpKind::Load);
+    });
+  });
+}
+
+class KernelWriter : public Statements {
+public:
+  explicit KernelWriter(const Kernel &Plan)
+      : Statements(Cuda), Plan(Plan), Cuda(Plan.Launch) {}
+  std::string run();
+
+private:
+  void write(const Op &O) override;
+  void openLoop(const Op &Loop) override;
+  std::string parameters();
+  void writeMerge(const Op &Merge);
+  std::string mergedType(const Op &Merge);
+  void bindParts(llvm::ArrayRef<Value *> Parts, const std::string &Whole);
+
+  const Kernel &Plan;
+  CudaExpressions Cuda;
+  unsigned Structs = 0;
+};
+
+std::string KernelWriter::parameters() {
+  llvm::SmallVector<std::string> List;
+  for (const Value *Array : llvm::drop_begin(Plan.Launch.block().arguments())) {
+    const std::optional<Type> Element = Cuda.adoptElementType(Array);
+    List.push_back(Element ? formatv("{0} {1}*{2}", Cuda.typeName(*Element),
+                                     isOnlyRead(Array) ? "const " : "",
+                                     Cuda.declare(Array))
+                           : "ptr " + Cuda.declare(Array));
+  }
+  for (const Value *Scalar : Plan.Scalars)
+    List.push_back(Cuda.typeName(Scalar->type()) + " " + Cuda.declare(Scalar));
+  const bool UsesScratch = !Plan.Fails.empty() || Plan.Launch.numResults() ||
+                           isInspector(Plan.Launch);
+  List.emplace_back(UsesScratch ? "Scratch *scratch" : "Scratch *");
+  return llvm::join(List, ", ");
+}
+
+void KernelWriter::openLoop(const Op &Loop) {
+  const Value *Index = Loop.block().argument(0);
+  unsigned Nesting = 0;
+  for (const Op *Outer = Loop.parentOp(); Outer != &Plan.Launch;
+       Outer = Outer->parentOp())
+    Nesting += Outer->isCounted();
+  const std::string Name = Cuda.fresh(
+      Index->Name.empty() ? std::string(1, "ijk"[Nesting % 3]) : Index->Name);
+  Cuda.bind(Index, Name);
+  const std::string Count = Cuda(Loop.operand(0));
+  if (Loop.Attrs.Role == Role::None)
+    return open("for (i64 {0} = 0; {0} < {1}; ++{0}) {{", Name, Count);
+  // To unroll it, the compiler would divide by the stride in every thread.
+  line("#pragma unroll {0}", std::max<uint64_t>(Loop.Attrs.Size, 1));
+  open("for (i64 {0} = first_{2}(); {0} < {1}; {0} += stride_{2}()) {{", Name,
+       Count, "xyz"[unsigned(Loop.Attrs.Role) - unsigned(Role::AlongX)]);
+}
+
+/// Declares a struct, if \p Merge has several values.
+std::string KernelWriter::mergedType(const Op &Merge) {
+  if (Merge.numResults() == 1)
+    return Cuda.typeName(Merge.result()->type());
+  const std::string Name = "Parts" + std::to_string(++Structs);
+  line("struct {0} {{ {1}};", Name, fieldsFor(Merge.results(), Cuda));
+  return Name;
+}
+
+void KernelWriter::bindParts(llvm::ArrayRef<Value *> Parts,
+                             const std::string &Whole) {
+  for (auto [Index, Part] : llvm::enumerate(Parts))
+    Cuda.bind(Part, Parts.size() == 1 ? Whole : Whole + "." + fieldName(Index));
+}
+
+void KernelWriter::writeMerge(const Op &Merge) {
+  const size_t Count = Merge.numResults();
+  const std::string Ty = mergedType(Merge);
+  const auto Packed = [&](llvm::ArrayRef<Value *> Parts) {
+    return Count == 1 ? Cuda(Parts[0]) : Ty + "{" + Cuda.list(Parts) + "}";
+  };
+  std::string Call;
+  if (Merge.Attrs.Role == Role::Grid) {
+    Call = formatv("merge_grid(scratch, {0}, {1}",
+                   Packed(Merge.operands().take_front(Count)),
+                   Packed(Merge.operands().drop_front(Count)));
+  } else {
+    const std::string Name = Cuda.fresh("merged");
+    Call = formatv("const {0} {1} = merge_team({2}", Ty, Name,
+                   Packed(Merge.operands()));
+    bindParts(Merge.results(), Name);
+  }
+  const Values Sides = Merge.block().arguments();
+  bindParts(llvm::ArrayRef(Sides).take_front(Count), "mine");
+  bindParts(llvm::ArrayRef(Sides).drop_front(Count), "other");
+  open("{0}, [&]({1} mine, {1} other) -> {1} {{", Call, Ty);
+  writeBody(Merge.block());
+  line("return {0};", Packed(Merge.block().yield().operands()));
+  close(");");
+}
+
+void KernelWriter::write(const Op &O) {
+  switch (O.Kind) {
+  case OpKind::Merge:
+    return writeMerge(O);
+  case OpKind::Fail:
+    line("scratch->failed = {0};",
+         llvm::find(Plan.Fails, &O) - Plan.Fails.begin() + 1);
+    return line("return;");
+  case OpKind::Touch:
+    return line("{0}scratch->room<Reach>()[{1}].touch({2});",
+                O.operands().size() > 2 ? "if (" + Cuda(O.operand(2)) + ") "
+                                        : "",
+                O.Attrs.Integers[0], Cuda.list(O.operands().take_front(2)));
+  case OpKind::Alloca:
+    if (const std::optional<Type> Element = Cuda.adoptElementType(O.result()))
+      return line("{0} {1}[{2}];", Cuda.typeName(*Element),
+                  Cuda.declare(O.result()),
+                  llvm::divideCeil(O.Attrs.Size, Element->bytes()));
+    [[fallthrough]];
+  default:
+    return Statements::write(O);
+  }
+}
+
+std::string KernelWriter::run() {
+  line(isInspector(Plan.Launch)
+           ? "// Finds which bytes the loop at line {0} will use."
+           : "// The loop at line {0}.",
+       Plan.Launch.Loc.Line);
+  open("extern \"C\" __global__ void __launch_bounds__({0})\n{1}({2}) {{",
+       Plan.BlockSize, Plan.Name, parameters());
+  if (const Value *Leader = Plan.Launch.block().argument(0);
+      !Leader->users().empty()) {
+    Cuda.bind(Leader, "leader");
+    line("const bool leader = threadIdx.x == 0;");
+  }
+  writeBody(Plan.Launch.block());
+  close();
+  return Text;
+}
+
+} // namespace
+
+Kernel::Kernel(Op &Launch, std::string Name, unsigned BlockSize)
+    : Launch(Launch), Name(std::move(Name)), BlockSize(BlockSize),
+      Fails(collect(Launch, OpKind::Fail)) {
+  Launch.block().walk([&](const Op &O) {
+    for (Value *Operand : O.operands())
+      if (!Operand->isConstant() && !Launch.defines(Operand) &&
+          !llvm::is_contained(Scalars, Operand))
+        Scalars.push_back(Operand);
+  });
+}
+
+std::string fieldName(size_t Index) { return "part" + std::to_string(Index); }
+
+std::string fieldsFor(llvm::ArrayRef<Value *> Parts, const Expressions &Spell) {
+  std::string Fields;
+  for (auto [Index, Part] : llvm::enumerate(Parts))
+    Fields += Spell.typeName(Part->type()) + " " + fieldName(Index) + "; ";
+  return Fields;
+}
+
+std::string writeKernel(const Kernel &Plan) { return KernelWriter(Plan).run(); }
+
+} // namespace cuke::emit
