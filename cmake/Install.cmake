@@ -4,7 +4,8 @@ include(CMakePackageConfigHelpers)
 install(TARGETS cuke cuke-rewrite cuke_rt EXPORT cuke
         LIBRARY DESTINATION lib
         RUNTIME DESTINATION bin)
-install(TARGETS cuke-opt RUNTIME DESTINATION bin)
+install(TARGETS cuke-opt cuke-nvrtc RUNTIME DESTINATION bin)
+install(TARGETS cuke_sim LIBRARY DESTINATION lib)
 install(DIRECTORY runtime/include/cuke DESTINATION include)
 
 set_target_properties(cuke PROPERTIES EXPORT_NAME plugin)

@@ -61,8 +61,11 @@ std::vector<unsigned long long> Launcher::deviceArguments(const Launch &What,
   std::vector<unsigned long long> Values = What.Arguments;
   for (unsigned long long &Base : std::span(Values).first(What.Kernel.arrays)) {
     const Plan::Array *Used = Bytes.find(Base);
-    if (!Used)
+    // The kernel will not use it. If it did, sim should fault as a GPU would.
+    if (!Used) {
+      Base = 0;
       continue;
+    }
     const Address Low = Used->Hull.Low;
     if (!Used->IsResident)
       Base += Memory.places().onDevice(Low) - Low;
