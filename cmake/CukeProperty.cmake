@@ -23,6 +23,17 @@ function(_cuke_use_rewriter target options)
                              "$<$<COMPILE_LANGUAGE:CXX>:__CUKE_OPTIONS_${digest}>")
 endfunction()
 
+# Named on the command line, the toolkit is the same in every shell that builds,
+# and ccache and Make see when it changes.
+function(_cuke_name_toolkit options_variable)
+  get_target_property(rewriter cuke::rewrite LOCATION)
+  execute_process(COMMAND "${rewriter}" --print-cuda-path OUTPUT_VARIABLE toolkit
+                  OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  if(toolkit AND NOT "${${options_variable}}" MATCHES "(^|;)cuda-path=")
+    set(${options_variable} "cuda-path=${toolkit}" ${${options_variable}} PARENT_SCOPE)
+  endif()
+endfunction()
+
 function(_cuke_apply_to_target target directory)
   get_target_property(type ${target} TYPE)
   if(type MATCHES "INTERFACE_LIBRARY|UTILITY")
@@ -32,6 +43,7 @@ function(_cuke_apply_to_target target directory)
   endif()
 
   get_property(options TARGET ${target} PROPERTY CUKE_OPTIONS)
+  _cuke_name_toolkit(options)
   get_directory_property(compiler DIRECTORY "${directory}" DEFINITION CMAKE_CXX_COMPILER_ID)
   get_directory_property(version DIRECTORY "${directory}" DEFINITION CMAKE_CXX_COMPILER_VERSION)
   get_target_property(wanted cuke::plugin CUKE_CLANG_VERSION)

@@ -28,15 +28,23 @@ void Statements::declareResults(const Op &O) {
     define(Result, "{}", /*Constant=*/false);
 }
 
+bool Statements::reads(const Value *Source,
+                       llvm::ArrayRef<Value *> Variables) const {
+  const Op *Definition = Source->definition();
+  if (!Definition || !Spell.goesInLine(*Definition))
+    return llvm::is_contained(Variables, Source);
+  return llvm::any_of(Definition->operands(),
+                      [&](const Value *V) { return reads(V, Variables); });
+}
+
 /// All sources are read before any target changes.
 void Statements::assign(llvm::ArrayRef<Value *> Targets,
                         llvm::ArrayRef<Value *> Sources) {
-  const bool InOrder = Targets.size() < 2 || !Targets.front()->argumentOf();
   llvm::SmallVector<std::string> Next;
-  for (auto [Target, Source] : llvm::zip_equal(Targets, Sources)) {
-    Next.push_back(InOrder ? Spell(Source)
-                           : Spell.fresh("next_" + Target->Name));
-    if (!InOrder)
+  for (auto [Index, Source] : llvm::enumerate(Sources)) {
+    const bool MustKeep = reads(Source, Targets.take_front(Index));
+    Next.push_back(MustKeep ? Spell.fresh("next") : Spell(Source));
+    if (MustKeep)
       line("const auto {0} = {1};", Next.back(), Spell(Source));
   }
   for (auto [Target, Source] : llvm::zip_equal(Targets, Next))

@@ -10,7 +10,7 @@ namespace cuke::plugin {
 namespace {
 
 constexpr const char *ScopedNames[] = {"cuke::kernel", "cuke::strict",
-                                       "cuke::require"};
+                                       "cuke::require", "cuke::block_size"};
 
 const char *scopedName(Mark Which) {
   return ScopedNames[static_cast<unsigned>(Which)];
@@ -25,14 +25,38 @@ void reportMisuse(DiagnosticsEngine &Diagnostics, SourceLocation Where,
 }
 
 /// Marks are kept as `swift_attr`, which holds a string and, unlike `annotate`,
-/// has no effect on the code that Clang generates.
-const Attr *markOn(const FunctionDecl &Function, Mark Which) {
+/// has no effect on the code that Clang generates. An argument follows the name
+/// after a space.
+SmallVector<const SwiftAttrAttr *> marksOn(const FunctionDecl &Function,
+                                           Mark Which) {
+  SmallVector<const SwiftAttrAttr *> Marks;
   for (const FunctionDecl *Declaration : Function.redecls())
     for (const auto *Kept : Declaration->specific_attrs<SwiftAttrAttr>())
-      if (Kept->getAttribute() == scopedName(Which))
-        return Kept;
+      if (Kept->getAttribute().split(' ').first == scopedName(Which))
+        Marks.push_back(Kept);
   const FunctionDecl *Pattern = Function.getTemplateInstantiationPattern();
-  return Pattern && Pattern != &Function ? markOn(*Pattern, Which) : nullptr;
+  return Marks.empty() && Pattern && Pattern != &Function
+             ? marksOn(*Pattern, Which)
+             : Marks;
+}
+
+const SwiftAttrAttr *markOn(const FunctionDecl &Function, Mark Which) {
+  const auto Marks = marksOn(Function, Which);
+  return Marks.empty() ? nullptr : Marks.front();
+}
+
+/// Zero unless \p Written has one argument, which is a valid size.
+unsigned blockSizeIn(const ParsedAttr &Written, const ASTContext &Context) {
+  if (Written.getNumArgs() != 1 || !Written.isArgExpr(0))
+    return 0;
+  const Expr *Argument = Written.getArgAsExpr(0);
+  if (!Argument || Argument->isInstantiationDependent())
+    return 0;
+  const auto Threads = Argument->getIntegerConstantExpr(Context);
+  return Threads && !Threads->isNegative() &&
+                 isValidBlockSize(Threads->getLimitedValue())
+             ? Threads->getLimitedValue()
+             : 0;
 }
 
 template <Mark Which> class MarkInfo : public ParsedAttrInfo {
@@ -60,24 +84,48 @@ public:
                    "cuke: this attribute is spelled [[%0]]");
     else if (!isa<FunctionDecl>(D))
       reportNotOnFunction(S, Written);
-    else if (Written.getNumArgs() > 0)
-      reportMisuse(S.getDiagnostics(), Written.getLoc(), Which,
-                   "cuke: [[%0]] takes no arguments");
-    else {
-      D->addAttr(SwiftAttrAttr::CreateImplicit(S.Context, scopedName(Which),
-                                               Written.getRange()));
+    else if (const std::optional<std::string> Text = textOf(S, Written)) {
+      D->addAttr(
+          SwiftAttrAttr::CreateImplicit(S.Context, *Text, Written.getRange()));
       return AttributeApplied;
     }
     return AttributeNotApplied;
   }
 
 private:
+  /// What to keep; nothing, after an error, if the arguments are wrong.
+  static std::optional<std::string> textOf(Sema &S, const ParsedAttr &Written) {
+    if (Which != Mark::BlockSize) {
+      if (Written.getNumArgs() == 0)
+        return scopedName(Which);
+      reportMisuse(S.getDiagnostics(), Written.getLoc(), Which,
+                   "cuke: [[%0]] takes no arguments");
+    } else {
+      if (const unsigned Threads = blockSizeIn(Written, S.Context))
+        return (scopedName(Which) + (" " + Twine(Threads))).str();
+      reportMisuse(S.getDiagnostics(), Written.getLoc(), Which,
+                   "cuke: [[%0]] takes one constant, a multiple of 32 from 32 "
+                   "to 1024 that depends on no template parameter");
+    }
+    return std::nullopt;
+  }
+
   static void reportNotOnFunction(Sema &S, const ParsedAttr &Written) {
     reportMisuse(S.getDiagnostics(), Written.getLoc(), Which,
                  "cuke: [[%0]] applies only to functions; put it before the "
                  "function that holds the loops");
   }
 };
+
+void checkBlockSizesAgree(const FunctionDecl &Function,
+                          DiagnosticsEngine &Diagnostics) {
+  const auto Sizes = marksOn(Function, Mark::BlockSize);
+  for (const SwiftAttrAttr *Size : Sizes)
+    if (Size->getAttribute() != Sizes.front()->getAttribute())
+      return reportMisuse(Diagnostics, Size->getLocation(), Mark::BlockSize,
+                          "cuke: this kernel has two different values of "
+                          "[[%0]]; keep one");
+}
 
 } // namespace
 
@@ -88,6 +136,8 @@ void registerAttributes() {
       "cuke-strict", "");
   static const ParsedAttrInfoRegistry::Add<MarkInfo<Mark::Require>> Require(
       "cuke-require", "");
+  static const ParsedAttrInfoRegistry::Add<MarkInfo<Mark::BlockSize>> BlockSize(
+      "cuke-block-size", "");
 }
 
 void checkAttributes(ASTContext &Context) {
@@ -100,9 +150,10 @@ void checkAttributes(ASTContext &Context) {
                      Mark::Kernel,
                      "cuke: a coroutine cannot be a [[%0]]; move its loops "
                      "into a function of their own");
+      checkBlockSizesAgree(*Function, Context.getDiagnostics());
       continue;
     }
-    for (const Mark Which : {Mark::Strict, Mark::Require})
+    for (const Mark Which : {Mark::Strict, Mark::Require, Mark::BlockSize})
       if (const Attr *Alone = markOn(*Function, Which))
         reportMisuse(Context.getDiagnostics(), Alone->getLocation(), Which,
                      "cuke: [[%0]] needs [[cuke::kernel]] beside it");
@@ -111,6 +162,20 @@ void checkAttributes(ASTContext &Context) {
 
 bool hasMark(const FunctionDecl &Function, Mark Which) {
   return markOn(Function, Which) != nullptr;
+}
+
+unsigned blockSizeOf(const FunctionDecl &Function) {
+  unsigned Threads = 0;
+  if (const SwiftAttrAttr *Kept = markOn(Function, Mark::BlockSize))
+    Kept->getAttribute().split(' ').second.getAsInteger(10, Threads);
+  return Threads;
+}
+
+bool mayThrow(const FunctionDecl &Function) {
+  const auto *Type = Function.getType()->castAs<FunctionProtoType>();
+  return !isUnresolvedExceptionSpec(Type->getExceptionSpecType()) &&
+         !Type->isNothrow() && !Function.hasAttr<NoThrowAttr>() &&
+         !Function.hasAttr<PureAttr>() && !Function.hasAttr<ConstAttr>();
 }
 
 } // namespace cuke::plugin

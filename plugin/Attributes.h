@@ -1,4 +1,5 @@
-/// The attributes `cuke::kernel`, `cuke::strict` and `cuke::require`.
+/// The attributes `cuke::kernel`, `cuke::strict`, `cuke::require` and
+/// `cuke::block_size`.
 #ifndef CUKE_PLUGIN_ATTRIBUTES_H
 #define CUKE_PLUGIN_ATTRIBUTES_H
 
@@ -15,13 +16,25 @@ namespace cuke::plugin {
 void registerAttributes();
 
 /// Reports, as errors, the misuses that show only once the whole translation
-/// unit is parsed: `strict` or `require` without `kernel`, and coroutines.
+/// unit is parsed: another attribute without `kernel`, two block sizes, and
+/// coroutines.
 void checkAttributes(clang::ASTContext &Context);
 
-enum class Mark : uint8_t { Kernel, Strict, Require };
+enum class Mark : uint8_t { Kernel, Strict, Require, BlockSize };
 
 /// Whether any declaration of \p Function, or of its template, has \p Which.
 bool hasMark(const clang::FunctionDecl &Function, Mark Which);
+
+/// The argument of \p Function's `block_size`, or else zero.
+unsigned blockSizeOf(const clang::FunctionDecl &Function);
+
+/// CUDA's blocks are made of warps of 32 threads.
+constexpr bool isValidBlockSize(uint64_t Threads) {
+  return Threads >= 32 && Threads <= 1024 && Threads % 32 == 0;
+}
+
+/// False if \p Function is `noexcept`, or has an attribute that implies it.
+bool mayThrow(const clang::FunctionDecl &Function);
 
 } // namespace cuke::plugin
 

@@ -45,6 +45,7 @@ class KernelAction : public PluginASTAction {
     for (const std::string &Argument : Arguments)
       diagnose(Compiler.getDiagnostics(), /*Required=*/true,
                Opts.set(Argument));
+    diagnose(Compiler.getDiagnostics(), /*Required=*/true, Opts.finish());
     return !isRecompiling();
   }
 

@@ -1,7 +1,9 @@
 # Leaves Clang and LLVM to whoever links it: the plugin takes the compiler's own.
 add_library(cuke_rewriter STATIC
   CompileCommand.cpp
+  CudaImages.cpp
   Depfile.cpp
+  DeviceModule.cpp
   Directives.cpp
   Driver.cpp
   Expander.cpp
@@ -14,8 +16,10 @@ add_library(cuke_rewriter STATIC
   Shield.cpp
   Spelling.cpp
   Splicer.cpp
+  Subprocess.cpp
   Text.cpp
-  Thunk.cpp)
+  Thunk.cpp
+  Toolkit.cpp)
 target_link_libraries(cuke_rewriter PUBLIC cuke_lift)
 target_compile_definitions(cuke_rewriter
   PUBLIC CUKE_VERSION="${PROJECT_VERSION}"
@@ -27,7 +31,11 @@ target_precompile_headers(cuke_rewriter PRIVATE
   <clang/Frontend/CompilerInstance.h>
   <clang/Lex/Preprocessor.h>)
 cuke_embed_text(cuke_rewriter abi "${PROJECT_SOURCE_DIR}/runtime/include/cuke/abi.h")
+cuke_embed_text(cuke_rewriter device_abi "${PROJECT_SOURCE_DIR}/runtime/include/cuke/device_abi.h")
+cuke_embed_text(cuke_rewriter device_site "${CMAKE_CURRENT_SOURCE_DIR}/embedded/device_site.h")
 cuke_embed_text(cuke_rewriter quiet "${CMAKE_CURRENT_SOURCE_DIR}/embedded/quiet.h")
+cuke_embed_text(cuke_rewriter sim_begin "${PROJECT_SOURCE_DIR}/runtime/sim/embedded/begin.h")
+cuke_embed_text(cuke_rewriter sim_end "${PROJECT_SOURCE_DIR}/runtime/sim/embedded/end.h")
 cuke_embed_text(cuke_rewriter site "${CMAKE_CURRENT_SOURCE_DIR}/embedded/site.h")
 
 find_library(CUKE_CLANG_LIBRARY clang-cpp REQUIRED HINTS "${LLVM_LIBRARY_DIR}")
@@ -38,9 +46,11 @@ add_library(cuke MODULE ../plugin/Entry.cpp)
 target_link_libraries(cuke PRIVATE cuke_rewriter "${CUKE_CLANG_LIBRARY}" LLVM
                                    ${CMAKE_DL_LIBS})
 target_link_options(cuke PRIVATE LINKER:--exclude-libs,ALL)
-# ccache looks at the plugin's date, so that must change with the optimizer.
-add_dependencies(cuke cuke-opt)
-set_property(TARGET cuke PROPERTY LINK_DEPENDS "$<TARGET_FILE:cuke-opt>")
+# ccache looks at the plugin's date, so that must change with the programs
+# that it runs.
+add_dependencies(cuke cuke-opt cuke-nvrtc)
+set_property(TARGET cuke PROPERTY LINK_DEPENDS "$<TARGET_FILE:cuke-opt>"
+                                               "$<TARGET_FILE:cuke-nvrtc>")
 
 add_executable(cuke-rewrite CukeRewrite.cpp)
 target_link_libraries(cuke-rewrite PRIVATE cuke_rewriter "${CUKE_CLANG_LIBRARY}" LLVM)

@@ -3,6 +3,7 @@
 #include "rewriter/Depfile.h"
 #include "rewriter/RewriteFile.h"
 #include "rewriter/Text.h"
+#include "rewriter/Toolkit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Program.h"
@@ -23,13 +24,21 @@ with Clang or GCC and the same flags, and link it with -lcuke_rt.
   -p BUILD_DIR          take the flags from BUILD_DIR/compile_commands.json
   --depfile=FILE        list the files that OUTPUT depends on, for Make or Ninja
   --launch              run a compiler on the rewritten form of its source
-  --targets=LIST        the devices to generate code for (default: cpu)
+  --targets=LIST        any of cpu, cuda and sim (default: cpu, and cuda where
+                        the CUDA toolkit is found)
+  --cuda-arch=LIST      the GPUs to compile for, such as sm_80,sm_90
+  --cuda-path=DIR       the CUDA toolkit
+  --block-size=N        the threads in a block of a CUDA kernel
   --report              say what became of each loop
   --report=FILE.json    write the same as JSON
   --dump-ir             print the IR as lifted and after each pass
   --dump-code           print the generated code
-  --time-limit=SECONDS  how long one loop nest may take to optimize (default: 30)
+  --dump-cuda           print the generated CUDA
+  --dump-cuda=FILE.cu   write it to a file
+  --time-limit=SECONDS  how long one loop nest may take to optimize, and NVRTC
+                        to compile the file (default: 30)
   --optimizer=PATH      run another cuke-opt
+  --print-cuda-path     print the folder of the CUDA toolkit, if one is found
   --help, --version
 )";
 
@@ -95,7 +104,8 @@ static Expected<CompileCommand> commandFor(const Request &R) {
 }
 
 static Error refuseToOverwrite(const Request &R, ArrayRef<std::string> Inputs) {
-  for (const std::string &Output : {R.Output, R.Depfile, R.Opts.ReportFile})
+  for (const std::string &Output :
+       {R.Output, R.Depfile, R.Opts.ReportFile, R.Opts.CudaFile})
     for (const std::string &Input : Inputs)
       if (sys::fs::equivalent(Input, Output))
         return createStringError("the output '" + Twine(Output) +
@@ -178,9 +188,14 @@ int main(int Count, char **Words) {
   }
 
   ExitOnError OrExit("cuke-rewrite: error: ");
+  if (is_contained(Own, "--print-cuda-path")) {
+    outs() << OrExit(findToolkit("")).Folder << "\n";
+    return EXIT_SUCCESS;
+  }
   Request R{Options::defaultsFor(sys::fs::getMainExecutable(
       Words[0], reinterpret_cast<void *>(&parseArguments)))};
   OrExit(parseArguments(Arguments, R));
+  OrExit(R.Opts.finish());
   cuke::plugin::registerAttributes();
   return OrExit(R.Launch ? launch(R) : rewrite(R));
 }

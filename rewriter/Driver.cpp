@@ -1,7 +1,10 @@
 #include "rewriter/Driver.h"
 #include "plugin/Attributes.h"
 #include "plugin/Kernel.h"
+#include "rewriter/CudaImages.h"
+#include "rewriter/DeviceModule.h"
 #include "rewriter/Optimizer.h"
+#include "rewriter/Recompile.h"
 #include "rewriter/Report.h"
 #include "rewriter/Splicer.h"
 #include "clang/AST/ASTContext.h"
@@ -36,6 +39,9 @@ private:
   std::vector<Kernel> lift();
   KernelReport process(const Kernel &K);
   llvm::Expected<OptimizedVariants> optimize(const Kernel &K);
+  llvm::Expected<OptimizedVariants> optimize(const Kernel &K,
+                                             CodeChoices Choices);
+  std::string buildDeviceModule();
   bool comesFromMainFile(SourceLocation Where) const;
   StringRef whyUntouchable(const Kernel &K) const;
   void explain(const Kernel &K, const Decline &D, KernelReport &Report);
@@ -134,19 +140,39 @@ StringRef Driver::whyUntouchable(const Kernel &K) const {
   return "";
 }
 
-llvm::Expected<OptimizedVariants> Driver::optimize(const Kernel &K) {
-  if (StringRef Cause = whyUntouchable(K); !Cause.empty())
-    return llvm::createStringError(Cause);
+llvm::Expected<OptimizedVariants> Driver::optimize(const Kernel &K,
+                                                   CodeChoices Choices) {
   OptimizedVariants Results;
   for (const Region &R : K.Regions)
     for (const Variant &V : R.Variants) {
       llvm::Expected<const Optimized &> Result =
-          Optimize.optimize(*V.Code, K.Definition->getNameAsString());
+          Optimize.optimize(*V.Code, K.Definition->getNameAsString(), Choices);
       if (!Result)
         return Result.takeError();
       Results[&V] = &*Result;
     }
   return Results;
+}
+
+llvm::Expected<OptimizedVariants> Driver::optimize(const Kernel &K) {
+  if (StringRef Cause = whyUntouchable(K); !Cause.empty())
+    return llvm::createStringError(Cause);
+  if (!Opts.hasDeviceTarget())
+    return optimize(K, {});
+
+  unsigned BlockSize = plugin::blockSizeOf(*K.Definition);
+  llvm::Expected<OptimizedVariants> Results =
+      optimize(K, {/*Gpu=*/true, BlockSize ? BlockSize : Opts.BlockSize});
+  if (Results)
+    return Results;
+  // A target that is on by default must not cost the user the CPU code.
+  std::string Cause = toString(Results.takeError());
+  llvm::Expected<OptimizedVariants> ForCpu = optimize(K, {});
+  if (ForCpu)
+    warn(/*Required=*/false, K.Definition->getLocation(),
+         "kernel '" + K.Definition->getNameAsString() +
+             "' has no GPU code: " + Cause);
+  return ForCpu;
 }
 
 static std::string joined(StringRef Reason, StringRef Remedy) {
@@ -219,6 +245,31 @@ KernelReport Driver::process(const Kernel &K) {
   return Report;
 }
 
+/// Empty if nothing needs it.
+std::string Driver::buildDeviceModule() {
+  DeviceModule Module(Splice.gpuCode());
+  diagnose(Diags, /*Required=*/true, Module.dump(Opts));
+  if (!Module.isNeeded() || Diags.hasErrorOccurred() ||
+      (For == Reader::SameCompiler && !generatesCode(Compiler)))
+    return "";
+
+  if (Opts.Sim)
+    Module.addSim(Opts.CudaFile);
+  if (Opts.Cuda != true)
+    return Module.text();
+  llvm::Expected<std::vector<CudaImage>> Images =
+      Module.hasKernels() ? compileCuda(Module.source(), Opts)
+                          : std::vector<CudaImage>();
+  if (Images)
+    Module.addCuda(*Images);
+  else if (Images.errorIsA<UnknownArchitecture>())
+    diagnose(Diags, /*Required=*/true, Images.takeError());
+  else
+    warn(/*Required=*/false, {},
+         "this file has no CUDA code: " + toString(Images.takeError()));
+  return Module.text();
+}
+
 Rewrite Driver::run() {
   std::vector<Kernel> Kernels = lift();
   std::vector<KernelReport> Reports;
@@ -226,7 +277,10 @@ Rewrite Driver::run() {
   for (const Kernel &K : Kernels)
     Reports.push_back(process(K));
   diagnose(Diags, /*Required=*/true, emitReport(Reports, Opts));
-  return Diags.hasErrorOccurred() ? Rewrite() : Splice.finish();
+  if (Kernels.empty())
+    return {};
+  std::string Module = buildDeviceModule();
+  return Diags.hasErrorOccurred() ? Rewrite() : Splice.finish(Module);
 }
 
 Rewrite optimizeKernels(CompilerInstance &Compiler, const Options &Opts,

@@ -1,12 +1,9 @@
 #include "rewriter/Optimizer.h"
 #include "ir/Printer.h"
 #include "ir/Verifier.h"
-#include "llvm/ADT/SmallString.h"
+#include "rewriter/Subprocess.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileUtilities.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Program.h"
 #include "llvm/Support/SHA256.h"
 
 using namespace llvm;
@@ -28,40 +25,20 @@ static bool fromJSON(const json::Value &Value, Remark &R, json::Path Path) {
 
 namespace cuke::rewriter {
 
+static bool fromJSON(const json::Value &Value, GpuCode &G, json::Path Path) {
+  json::ObjectMapper Fields(Value, Path);
+  return Fields && Fields.map("wrapper_support", G.WrapperSupport) &&
+         Fields.map("wrapper", G.Wrapper) &&
+         Fields.map("cuda_support", G.CudaSupport) &&
+         Fields.map("cuda", G.Cuda) && Fields.map("kernels", G.Kernels);
+}
+
 static bool fromJSON(const json::Value &Value, Optimized &O, json::Path Path) {
   json::ObjectMapper Fields(Value, Path);
   return Fields && Fields.map("support", O.Support) &&
-         Fields.map("code", O.Code) && Fields.map("remarks", O.Remarks);
+         Fields.map("code", O.Code) && Fields.map("remarks", O.Remarks) &&
+         Fields.map("gpu", O.Gpu);
 }
-
-namespace {
-/// A temporary file that lasts as long as the object.
-class ScratchFile {
-public:
-  std::error_code create(StringRef Suffix, StringRef Contents = "") {
-    int Descriptor = -1;
-    if (std::error_code Failure =
-            sys::fs::createTemporaryFile("cuke", Suffix, Descriptor, Path))
-      return Failure;
-    Remover.setFile(Path);
-    raw_fd_ostream OS(Descriptor, /*shouldClose=*/true);
-    OS << Contents;
-    OS.close();
-    std::error_code Failure = OS.error();
-    OS.clear_error();
-    return Failure;
-  }
-  StringRef path() const { return Path; }
-  std::string read() const {
-    auto Buffer = MemoryBuffer::getFile(Path);
-    return Buffer ? (*Buffer)->getBuffer().str() : "";
-  }
-
-private:
-  SmallString<128> Path;
-  FileRemover Remover;
-};
-} // namespace
 
 static Error internalError(const Twine &What) {
   return createStringError(What + "; this is a fault in cuke, please report it "
@@ -75,20 +52,32 @@ static std::string textOf(const ir::Function &F) {
   return Text;
 }
 
+/// What cuke-opt is told besides the IR.
+static std::vector<std::string> optionsFor(CodeChoices Choices) {
+  if (!Choices.Gpu)
+    return {};
+  if (Choices.BlockSize == 0)
+    return {"--gpu"};
+  return {"--gpu", "--block-size=" + utostr(Choices.BlockSize)};
+}
+
 /// Equal names mean equal code, so the linker may merge them across files.
-static void nameByContents(ir::Function &F, StringRef KernelName) {
+static void nameByContents(ir::Function &F, StringRef KernelName,
+                           CodeChoices Choices) {
   F.Name.clear();
   copy_if(KernelName.ltrim("_0123456789"), std::back_inserter(F.Name),
           [](char C) { return isAlnum(C) || C == '_'; });
   if (F.Name.empty() || !isAlpha(F.Name.front()))
     F.Name.insert(0, "kernel");
-  auto Hash = SHA256::hash(arrayRefFromStringRef(CUKE_VERSION + textOf(F)));
+  auto Hash = SHA256::hash(arrayRefFromStringRef(
+      CUKE_VERSION + join(optionsFor(Choices), " ") + textOf(F)));
   F.Name += "_" + toHex(ArrayRef(Hash).take_front(8), /*LowerCase=*/true);
 }
 
 Expected<const Optimized &> Optimizer::optimize(ir::Function &F,
-                                                StringRef KernelName) {
-  nameByContents(F, KernelName);
+                                                StringRef KernelName,
+                                                CodeChoices Choices) {
+  nameByContents(F, KernelName, Choices);
   if (auto Known = ResultsByName.find(F.Name); Known != ResultsByName.end())
     return Known->second;
 
@@ -98,52 +87,30 @@ Expected<const Optimized &> Optimizer::optimize(ir::Function &F,
   if (Error Fault = ir::verify(F))
     return internalError("its IR is not valid (" +
                          StringRef(toString(std::move(Fault))).trim() + ")");
-  Expected<Optimized> Result = run(IR);
+  Expected<Optimized> Result = run(IR, Choices);
   if (!Result)
     return Result.takeError();
   if (Opts.DumpCode)
-    errs() << Result->Code;
+    errs() << Result->Code << (Result->Gpu ? Result->Gpu->Wrapper : "");
   return ResultsByName[F.Name] = std::move(*Result);
 }
 
-Expected<Optimized> Optimizer::run(StringRef IR) const {
-  ScratchFile Input, Output, Log;
-  for (std::error_code Failure :
-       {Input.create("ir", IR), Output.create("json"), Log.create("log")})
-    if (Failure)
-      return createStringError("a temporary file cannot be written (" +
-                               Failure.message() +
-                               "); set TMPDIR to a folder with room");
-
-  SmallVector<StringRef> Arguments = {Opts.Optimizer, Input.path(),
-                                      "--emit=json", "-o", Output.path()};
+Expected<Optimized> Optimizer::run(StringRef IR, CodeChoices Choices) const {
+  Subprocess Program{"the optimizer", Opts.Optimizer, Opts.TimeLimitSeconds,
+                     optionsFor(Choices), /*Echo=*/Opts.DumpIR};
+  Program.Options.insert(Program.Options.begin(), "--emit=json");
   if (Opts.DumpIR)
-    Arguments.push_back("--print-after-all");
-  std::string Problem;
-  bool NotStarted = false;
-  int Status = sys::ExecuteAndWait(
-      Opts.Optimizer, Arguments, std::nullopt, {"", Log.path(), Log.path()},
-      Opts.TimeLimitSeconds, /*MemoryLimit=*/0, &Problem, &NotStarted);
-  std::string Messages = Log.read();
-  if (Opts.DumpIR)
-    errs() << Messages;
-
-  if (NotStarted || Status == -1)
-    return createStringError("the optimizer '" + Opts.Optimizer +
-                             "' cannot be run; install cuke again");
-  if (StringRef(Problem).contains("timed out"))
-    return createStringError("the optimizer passed its time limit of " +
-                             Twine(Opts.TimeLimitSeconds) +
-                             " s; raise it with the option time-limit=SECONDS, "
-                             "or split the kernel");
-  if (Status < 0)
-    return internalError("the optimizer crashed (" + Problem + ")");
-  if (Status > 0) {
-    StringRef Cause = Opts.DumpIR ? "" : StringRef(Messages).split('\n').first;
-    return internalError("the optimizer failed with status " + Twine(Status) +
-                         (Cause.empty() ? "" : " (" + Cause.str() + ")"));
-  }
-  Expected<Optimized> Result = json::parse<Optimized>(Output.read());
+    Program.Options.emplace_back("--print-after-all");
+  Expected<Subprocess::Ending> End = Program.run(IR);
+  if (!End)
+    return End.takeError();
+  std::string Cause = End->Cause.empty() ? "" : " (" + End->Cause + ")";
+  if (End->Status < 0)
+    return internalError("the optimizer crashed" + Cause);
+  if (End->Status > 0)
+    return internalError("the optimizer failed with status " +
+                         Twine(End->Status) + Cause);
+  Expected<Optimized> Result = json::parse<Optimized>(End->Output);
   if (!Result)
     return internalError("the optimizer's answer cannot be read (" +
                          toString(Result.takeError()) + ")");

@@ -1,4 +1,6 @@
 #include "rewriter/Options.h"
+#include "plugin/Attributes.h"
+#include "rewriter/Toolkit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
@@ -8,15 +10,44 @@ using namespace llvm;
 
 namespace cuke::rewriter {
 
-static Error checkTargets(StringRef List) {
+static Error setTargets(Options &Opts, StringRef List) {
+  Opts.Cuda = Opts.Sim = false;
   for (StringRef Target : split(List, ',')) {
-    if (Target == "cuda" || Target == "sim" || Target == "opencl")
-      return createStringError("this build lacks the target '" + Target +
-                               "'; use targets=cpu");
-    if (Target != "cpu")
+    if (Target == "cuda")
+      Opts.Cuda = true;
+    else if (Target == "sim")
+      Opts.Sim = true;
+    else if (Target == "opencl")
+      return createStringError(
+          "this build lacks the target 'opencl'; use cpu, cuda or sim");
+    else if (Target != "cpu")
       return createStringError("unknown target '" + Target +
                                "'; the targets are cpu, cuda, sim and opencl");
   }
+  return Error::success();
+}
+
+static Error setArchitectures(Options &Opts, StringRef List) {
+  Opts.CudaArchitectures.clear();
+  SmallVector<StringRef> Names;
+  List.split(Names, ',');
+  for (StringRef Name : Names) {
+    unsigned Number = 0;
+    if (Name.substr(Name.starts_with("sm_") ? 3 : 0).getAsInteger(10, Number))
+      return createStringError(
+          "cuda-arch needs architectures such as sm_80 or 80, not '" + Name +
+          "'");
+    Opts.CudaArchitectures.insert(Number);
+  }
+  return Error::success();
+}
+
+static Error setBlockSize(Options &Opts, StringRef Value) {
+  if (Value.getAsInteger(10, Opts.BlockSize) ||
+      !plugin::isValidBlockSize(Opts.BlockSize))
+    return createStringError(
+        "block-size needs a multiple of 32 from 32 to 1024, not '" + Value +
+        "'");
   return Error::success();
 }
 
@@ -36,14 +67,19 @@ Options Options::defaultsFor(StringRef InstalledFile) {
     Path = InstalledFile;
   sys::path::remove_filename(Path);
   sys::path::remove_filename(Path);
-  sys::path::append(Path, "bin", "cuke-opt");
-  return {.Optimizer = std::string(Path)};
+  sys::path::append(Path, "bin");
+  return {.Optimizer = (Path + "/cuke-opt").str(),
+          .CudaCompiler = (Path + "/cuke-nvrtc").str()};
 }
 
 Error Options::set(StringRef Option) {
   auto [Name, Value] = Option.split('=');
   if (Name == "targets")
-    return checkTargets(Value);
+    return setTargets(*this, Value);
+  if (Name == "cuda-arch")
+    return setArchitectures(*this, Value);
+  if (Name == "block-size")
+    return setBlockSize(*this, Value);
   if (Option == "report") {
     PrintReport = true;
   } else if (Name == "report") {
@@ -53,6 +89,15 @@ Error Options::set(StringRef Option) {
     DumpIR = true;
   } else if (Option == "dump-code") {
     DumpCode = true;
+  } else if (Option == "dump-cuda") {
+    DumpCuda = true;
+  } else if (Name == "dump-cuda") {
+    if (!Value.ends_with(".cu"))
+      return createStringError("dump-cuda's file '" + Value +
+                               "' must end in .cu");
+    CudaFile = Value;
+  } else if (Name == "cuda-path" && !Value.empty()) {
+    CudaPath = Value;
   } else if (Name == "time-limit") {
     if (Value.getAsInteger(10, TimeLimitSeconds) || TimeLimitSeconds == 0)
       return createStringError(
@@ -63,9 +108,31 @@ Error Options::set(StringRef Option) {
   } else {
     return createStringError(
         "unknown option '" + Option +
-        "'; the options are targets=LIST, report, report=FILE.json, dump-ir, "
-        "dump-code, time-limit=SECONDS and optimizer=PATH");
+        "'; the options are targets=LIST, report, report=FILE.json, "
+        "cuda-arch=LIST, cuda-path=DIR, block-size=N, dump-ir, dump-code, "
+        "dump-cuda, dump-cuda=FILE.cu, time-limit=SECONDS and optimizer=PATH");
   }
+  return Error::success();
+}
+
+Error Options::finish() {
+  if (Cuda != false) {
+    Expected<Toolkit> Found = findToolkit(CudaPath);
+    if (Found)
+      NvrtcLibrary = Found->NvrtcLibrary;
+    else if (Cuda == true || !CudaPath.empty())
+      return createStringError(
+          "the target 'cuda' needs the CUDA toolkit, but " +
+          toString(Found.takeError()) +
+          "; name the toolkit with cuda-path=DIR, or "
+          "leave cuda out of targets=LIST");
+    else
+      consumeError(Found.takeError());
+    Cuda = !NvrtcLibrary.empty();
+  }
+  if ((DumpCuda || !CudaFile.empty()) && !hasDeviceTarget())
+    return createStringError("dump-cuda needs the target cuda or sim; "
+                             "targets=sim needs no CUDA toolkit");
   return Error::success();
 }
 

@@ -3,25 +3,45 @@
 
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
+#include <optional>
+#include <set>
 #include <string>
 
 namespace cuke::rewriter {
 
 /// The options that the plugin and cuke-rewrite share; see docs/usage.md.
 struct Options {
+  /// The targets beside the CPU. `Cuda` is unset until `targets=` or `finish`
+  /// decides.
+  std::optional<bool> Cuda;
+  bool Sim = false;
+  /// Numbers such as 80; empty for the default.
+  std::set<unsigned> CudaArchitectures;
+  std::string CudaPath;
+  /// Zero for the default.
+  unsigned BlockSize = 0;
   bool PrintReport = false;
   std::string ReportFile;
   bool DumpIR = false;
   bool DumpCode = false;
-  /// For one run of the optimizer.
+  bool DumpCuda = false;
+  std::string CudaFile;
+  /// For one run of the optimizer or of NVRTC.
   unsigned TimeLimitSeconds = 30;
-  std::string Optimizer;
+  /// The paths of cuke-opt, of cuke-nvrtc and of NVRTC itself.
+  std::string Optimizer, CudaCompiler, NvrtcLibrary;
 
   /// The defaults, for the library or program at \p InstalledFile.
   static Options defaultsFor(llvm::StringRef InstalledFile);
 
   /// Takes `NAME` or `NAME=VALUE`.
   llvm::Error set(llvm::StringRef Option);
+
+  /// Looks for the CUDA toolkit, and checks the options against each other.
+  /// Call it after the last `set`.
+  llvm::Error finish();
+
+  bool hasDeviceTarget() const { return Cuda == true || Sim; }
 };
 
 } // namespace cuke::rewriter

@@ -100,6 +100,10 @@ static std::optional<StringRef> outputExtension(frontend::ActionKind Action) {
   }
 }
 
+bool generatesCode(const CompilerInstance &Compiler) {
+  return outputExtension(Compiler.getFrontendOpts().ProgramAction).has_value();
+}
+
 static std::vector<FileID> inclusionsOf(FileEntryRef File,
                                         const SourceManager &Sources,
                                         const Rewrite &Changes) {

@@ -22,6 +22,9 @@ llvm::Error compileInstead(clang::CompilerInstance &Compiler,
 /// Whether the second instance is running. It loads the plugin too.
 bool isRecompiling();
 
+/// False under -fsyntax-only and the like, where nothing is compiled instead.
+bool generatesCode(const clang::CompilerInstance &Compiler);
+
 } // namespace cuke::rewriter
 
 #endif

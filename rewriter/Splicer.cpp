@@ -18,6 +18,12 @@ namespace cuke::rewriter {
 static constexpr char RuntimeInterface[] =
 #include "abi.inc"
     ;
+static constexpr char DeviceInterface[] =
+#include "device_abi.inc"
+    ;
+static constexpr char DeviceSiteSupport[] =
+#include "device_site.inc"
+    ;
 static constexpr char SiteSupport[] =
 #include "site.inc"
     ;
@@ -45,6 +51,8 @@ private:
   std::string returnStatement(const Thunk &Entry);
   QualType returnType() const;
   void openBody();
+  void giveUp(const Variant &V, const Region &R, const char *Reason,
+              const char *Remedy);
 
   std::string call() const { return "__cuke_this_call" + Suffix; }
   std::string key() const { return "__cuke_key" + Suffix; }
@@ -99,17 +107,25 @@ Splicer::KernelSplicer::beginOf(const Region &R) const {
   return Sources.getComposedLoc(File, *Offset);
 }
 
+void Splicer::KernelSplicer::giveUp(const Variant &V, const Region &R,
+                                    const char *Reason, const char *Remedy) {
+  // A wrapper alone makes nothing faster, so its loss is worth no warning.
+  if (const Optimized *O = Results.lookup(&V); O && !O->Code.empty())
+    Failures.push_back({&V, R.Begin, Reason, Remedy});
+}
+
 void Splicer::KernelSplicer::splice(const Region &R) {
   std::vector<const Variant *> Gainful;
   for (const Variant &V : R.Variants)
-    if (const Optimized *O = Results.lookup(&V); O && !O->Code.empty())
+    if (const Optimized *O = Results.lookup(&V);
+        O && (!O->Code.empty() || O->hasWrapper()))
       Gainful.push_back(&V);
   if (Gainful.empty())
     return;
 
   auto GiveUp = [&](const char *Reason, const char *Remedy) {
     for (const Variant *V : Gainful)
-      Failures.push_back({V, R.Begin, Reason, Remedy});
+      giveUp(*V, R, Reason, Remedy);
   };
   if (R.Returns != Region::Never && returnType().isNull())
     return GiveUp("it returns, and the deduced return type is not the same "
@@ -127,7 +143,7 @@ void Splicer::KernelSplicer::splice(const Region &R) {
     Choices.push_back({Instantiation});
   for (const Variant *V : Gainful) {
     Unit.Called.insert(Results.lookup(V));
-    int Number = Entry.add(*V);
+    int Number = Entry.add(*V, *Results.lookup(V));
     for (Choice &C : Choices)
       if (declaresSameEntity(C.Instantiation, V->Instantiation))
         C.Variant = Number;
@@ -148,12 +164,12 @@ std::string Splicer::KernelSplicer::select(const Region &R, const Thunk &Entry,
   Unit.Epilogue += Built.Definition;
   for (const Variant &V : R.Variants)
     if (llvm::is_contained(Built.Indistinct, V.Instantiation))
-      Failures.push_back(
-          {&V, R.Begin,
-           "its instantiations need different code, but differ only in "
-           "template arguments that have no name outside a function or class",
-           "declare those types at namespace scope, and write lambdas outside "
-           "macros and templates, capturing containers by reference"});
+      giveUp(
+          V, R,
+          "its instantiations need different code, but differ only in "
+          "template arguments that have no name outside a function or class",
+          "declare those types at namespace scope, and write lambdas outside "
+          "macros and templates, capturing containers by reference");
   KeyAlias = " using " + key() + " = " + keyTypeOf(*K.Definition) + ";";
   return "::" + Name + "(" + key() + "{})";
 }
@@ -237,7 +253,15 @@ void Splicer::markClosures() {
   }
 }
 
-Rewrite Splicer::finish() {
+std::vector<const GpuCode *> Splicer::gpuCode() const {
+  std::vector<const GpuCode *> Wrapped;
+  for (const Optimized *Function : Called)
+    if (Function->hasWrapper())
+      Wrapped.push_back(&*Function->Gpu);
+  return Wrapped;
+}
+
+Rewrite Splicer::finish(StringRef DeviceModule) {
   if (Result.empty())
     return {};
   markClosures();
@@ -247,7 +271,16 @@ Rewrite Splicer::finish() {
     Prelude += "\n" + Called.front()->Support;
   for (const Optimized *Function : Called)
     Prelude += "\n" + Function->Code;
-  Prelude += std::string("\n") + SiteSupport + "\n" + Thunks;
+  Prelude += std::string("\n") + SiteSupport;
+  if (std::vector<const GpuCode *> Wrapped = gpuCode(); !Wrapped.empty()) {
+    Prelude += std::string("\n") + DeviceInterface + "\n" +
+               Wrapped.front()->WrapperSupport;
+    for (const GpuCode *Function : Wrapped)
+      Prelude += "\n" + Function->Wrapper;
+    Prelude += std::string("\n") + DeviceSiteSupport;
+  }
+  Prelude += "\n" + Thunks;
+  Prelude += DeviceModule;
 
   auto IsMacro = [&](StringRef Name) {
     return Context.Idents.get(Name).hadMacroDefinition();

@@ -36,7 +36,11 @@ public:
   std::vector<Unspliced> add(const plugin::Kernel &K,
                              const OptimizedVariants &Results);
 
-  Rewrite finish();
+  /// Of the functions whose wrappers are called so far.
+  std::vector<const GpuCode *> gpuCode() const;
+
+  /// If there are any such, \p DeviceModule must define `__cuke_module`.
+  Rewrite finish(llvm::StringRef DeviceModule);
 
 private:
   class KernelSplicer;

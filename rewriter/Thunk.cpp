@@ -1,4 +1,5 @@
 #include "rewriter/Thunk.h"
+#include "plugin/Attributes.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -92,10 +93,9 @@ std::string Thunk::store(const Output &Out, ir::Type Ty, StringRef Result) {
                  Result);
 }
 
-int Thunk::add(const plugin::Variant &V) {
+int Thunk::add(const plugin::Variant &V, const Optimized &Code) {
   const ir::Block &Body = V.Code->body();
-  std::vector<std::string> Arguments = {
-      "call.__cuke_settings & cuke_rt_width_mask", "call.launches"};
+  std::vector<std::string> Arguments;
   for (auto [In, Parameter] : zip_equal(V.Inputs, Body.arguments()))
     Arguments.push_back(argument(In, Parameter->type()));
 
@@ -107,14 +107,33 @@ int Thunk::add(const plugin::Variant &V) {
     Stores += "    " + store(Out, Ty, Result) + "\n";
     Arguments.push_back(Result);
   }
-  std::string Branch = formatv("{0}"
-                               "    if (!__cuke::{1}(\n"
-                               "            {2}))\n"
-                               "      return false;\n"
-                               "{3}"
-                               "    return call.ran_generated_code = true;\n",
-                               Declarations, V.Code->Name,
-                               join(Arguments, ",\n            "), Stores);
+  std::string Rest;
+  for (const std::string &Argument : Arguments)
+    Rest += ",\n            " + Argument;
+
+  bool MayThrow = plugin::mayThrow(*V.Instantiation);
+  std::vector<std::string> Refusals;
+  if (Code.hasWrapper())
+    Refusals.push_back(formatv("!(__cuke::site::devices_possible() &&\n"
+                               "          __cuke::site::run_wrapper(\n"
+                               "            call, {0}, __cuke::{1}_device{2}))",
+                               MayThrow, V.Code->Name, Rest));
+  if (!Code.Code.empty())
+    Refusals.push_back(formatv("!__cuke::{0}(\n"
+                               "            call.__cuke_settings & "
+                               "cuke_rt_width_mask, call.launches{1})",
+                               V.Code->Name, Rest));
+
+  std::string Branch;
+  if (!Code.Gpu)
+    Branch = formatv("    __cuke::site::require_cpu_allowed(call, {0});\n",
+                     MayThrow);
+  Branch += formatv("{0}"
+                    "    if ({1})\n"
+                    "      return false;\n"
+                    "{2}"
+                    "    return call.ran_generated_code = true;\n",
+                    Declarations, join(Refusals, " &&\n        "), Stores);
   return static_cast<int>(positionIn(Branches, Branch));
 }
 

@@ -2,6 +2,7 @@
 #define CUKE_REWRITER_THUNK_H
 
 #include "plugin/Kernel.h"
+#include "rewriter/Optimizer.h"
 #include "llvm/ADT/StringRef.h"
 #include <string>
 #include <vector>
@@ -14,14 +15,16 @@ namespace cuke::rewriter {
 ///   bool NAME(__cuke_call &, [int variant,] [__cuke_exit<N> &,] char *...)
 ///
 /// It takes the captures' addresses, and copies inputs from them and outputs to
-/// them. It is always inlined, so no variable of the user's escapes.
+/// them. It offers the region to the launch wrapper and then to the CPU code,
+/// and returns whether one of them ran it. It is always inlined, so no variable
+/// of the user's escapes.
 class Thunk {
 public:
   Thunk(const plugin::Region &R, unsigned Number) : R(R), Number(Number) {}
 
-  /// Returns the value of `variant` that runs \p V. Variants that do the same
-  /// get the same value.
-  int add(const plugin::Variant &V);
+  /// Returns the value of `variant` that runs \p V as \p Code. Variants that do
+  /// the same get the same value.
+  int add(const plugin::Variant &V, const Optimized &Code);
 
   std::string name() const;
   /// The type that tells how the region ended, where it can return.

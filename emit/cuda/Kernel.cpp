@@ -40,10 +40,10 @@ private:
 
 std::string KernelWriter::parameters() {
   llvm::SmallVector<std::string> List;
-  for (const Value *Array : llvm::drop_begin(Plan.Launch.block().arguments())) {
+  const Values Arguments = Plan.Launch.block().arguments();
+  for (const Value *Array : llvm::drop_begin(Arguments)) {
     const std::optional<Type> Element = Cuda.adoptElementType(Array);
-    List.push_back(Element ? formatv("{0} {1}*{2}", Cuda.typeName(*Element),
-                                     isOnlyRead(Array) ? "const " : "",
+    List.push_back(Element ? formatv(*Element != Scalar::Ptr && isOnlyRead(Array) ? "const {0} *{1}" : "{0} *{1}", Cuda.typeName(*Element),
                                      Cuda.declare(Array))
                            : "ptr " + Cuda.declare(Array));
   }

@@ -33,7 +33,7 @@ public:
 
 private:
   Op &Loop;
-  llvm::SmallVector<Combiner> Combiners;
+  llvm::SmallVector<Combiner, 0> Combiners;
   Values Initial, Start;
 };
 

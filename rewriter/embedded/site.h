@@ -7,7 +7,9 @@ struct __cuke_call {
   // Zero in constant evaluation, where only the user's code can run.
   unsigned __cuke_settings;
   bool ran_generated_code;
-  unsigned long long launches;
+  // Null unless a region ran on a device.
+  const char *device;
+  unsigned long long launches, to_device, to_host;
 };
 
 // A call into the library would be a fifth of what cuke adds to a small kernel.
@@ -21,16 +23,22 @@ __cuke_known_settings() noexcept {
 
 __attribute__((always_inline)) constexpr __cuke_call
 __cuke_enter(const char *kernel) noexcept {
-  return {kernel,
-          __builtin_is_constant_evaluated() ? 0 : __cuke_known_settings(),
-          false, 0};
+  return {
+      kernel, __builtin_is_constant_evaluated() ? 0 : __cuke_known_settings(),
+      false,  nullptr,
+      0,      0,
+      0};
 }
 
 // A cleanup function, because C++17 allows no destructor in a constexpr kernel.
 __attribute__((always_inline)) constexpr void
 __cuke_leave(__cuke_call *call) noexcept {
   if (__builtin_expect(call->__cuke_settings & cuke_rt_tracing, 0))
-    cuke_rt_trace(call->kernel, call->ran_generated_code, call->launches);
+    cuke_rt_trace_device(call->kernel,
+                         call->device               ? call->device
+                         : call->ran_generated_code ? "cpu"
+                                                    : "original",
+                         call->launches, call->to_device, call->to_host);
 }
 
 #define __CUKE_ENTER(call, kernel)                                             \
@@ -92,6 +100,20 @@ template <class T>
 __attribute__((always_inline)) inline void write(char *bytes,
                                                  const T &value) noexcept {
   __builtin_memcpy(bytes, &value, sizeof value);
+}
+
+// These are static because files that are linked together can differ in it.
+#ifdef __cpp_exceptions
+static constexpr bool has_exceptions = true;
+#else
+static constexpr bool has_exceptions = false;
+#endif
+
+// For a region that has no device code.
+__attribute__((always_inline)) static inline void
+require_cpu_allowed(const __cuke_call &call, bool may_throw) {
+  if (__builtin_expect(call.__cuke_settings & cuke_rt_device_required, 0))
+    cuke_rt_lacks_target(call.kernel, may_throw && has_exceptions);
 }
 
 // A closure type has no name, so __cuke_mark gives it a number: instantiating

@@ -43,15 +43,15 @@ BlockRunner::BlockRunner(const cuke_rt_sim_kernel &Kernel,
                          void *const *Arguments, Dim3 Grid, Dim3 Block,
                          std::minstd_rand &Random)
     : Kernel(Kernel), Arguments(Arguments), Random(Random),
-      Threads(volumeOf(Block)),
+      Seen{{}, {}, Block, Grid, syncBlock, syncWarp}, Threads(volumeOf(Block)),
       Warps((Threads.size() + WarpSize - 1) / WarpSize) {
   for (Thread &T : Threads)
-    T.Seen = {pointOf(rankOf(T), Block), {}, Block, Grid, syncBlock, syncWarp};
+    T.Index = pointOf(rankOf(T), Block);
 }
 
 void BlockRunner::runThread() {
   Thread &T = *Active->Current;
-  Active->Kernel.run(Active->Arguments, &T.Seen);
+  Active->Kernel.run(Active->Arguments, &Active->Seen);
   T.Is = State::Ended;
   Fiber::pause();
 }
@@ -79,7 +79,7 @@ unsigned long long BlockRunner::syncWarp(cuke_rt_sim_warp_op Op, unsigned Mask,
 }
 
 void BlockRunner::fail(const Thread &T, const std::string &What) const {
-  const Dim3 Block = T.Seen.block_idx, Own = T.Seen.thread_idx;
+  const Dim3 Block = Seen.block_idx, Own = T.Index;
   std::fprintf(stderr,
                "cuke: sim: %s, line %u, block (%u, %u, %u), thread (%u, %u, "
                "%u): %s\n",
@@ -133,6 +133,7 @@ void BlockRunner::step(Thread &T) {
     idleFibers().pop_back();
   }
   Current = &T;
+  Seen.thread_idx = T.Index;
   T.Own->resume();
 
   const unsigned Lane = rankOf(T) % WarpSize, First = rankOf(T) - Lane;
@@ -159,10 +160,10 @@ void BlockRunner::step(Thread &T) {
 
 void BlockRunner::run(Dim3 BlockIndex) {
   Active = this;
+  Seen.block_idx = BlockIndex;
   std::fill(Kernel.shared_begin, Kernel.shared_end, Poison);
   Living = Threads.size();
   for (Thread &T : Threads) {
-    T.Seen.block_idx = BlockIndex;
     Warps[rankOf(T) / WarpSize].Living |= 1U << rankOf(T) % WarpSize;
     wake(T);
   }

@@ -36,7 +36,7 @@ private:
   static constexpr unsigned WarpSize = 32;
   enum class State { Able, AtBarrier, InWarpOp, Ended };
   struct Thread {
-    cuke_rt_sim_thread Seen;
+    Dim3 Index;
     std::unique_ptr<Fiber> Own;
     State Is = State::Able;
     // Of the operation in which it waits.
@@ -67,6 +67,8 @@ private:
   const cuke_rt_sim_kernel &Kernel;
   void *const *Arguments;
   std::minstd_rand &Random;
+  /// Kernels keep its address, and it always describes `Current`.
+  cuke_rt_sim_thread Seen;
   std::vector<Thread> Threads;
   std::vector<Warp> Warps;
   std::vector<Thread *> Able, AtBarrier;
