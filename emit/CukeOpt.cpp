@@ -40,8 +40,9 @@ cl::opt<bool> Locations("locations", cl::cat(Category),
 cl::opt<bool> Check("check", cl::cat(Category),
                     cl::desc("Test each pass against the interpreter"));
 
-cl::opt<bool> Gpu("gpu", cl::cat(Category),
-                  cl::desc("Use the CUDA back end; report and json cover both"));
+cl::opt<bool>
+    Gpu("gpu", cl::cat(Category),
+        cl::desc("Use the CUDA back end; report and json cover both"));
 cl::opt<unsigned> BlockSize("block-size", cl::cat(Category),
                             cl::init(emit::EmitOptions().BlockSize),
                             cl::desc("The most threads that a block may have"));

@@ -45,7 +45,8 @@ protected:
   std::string Text;
 
 private:
-  bool reads(const ir::Value *Source, llvm::ArrayRef<ir::Value *> Variables) const;
+  bool reads(const ir::Value *Source,
+             llvm::ArrayRef<ir::Value *> Variables) const;
   void assign(llvm::ArrayRef<ir::Value *> Targets,
               llvm::ArrayRef<ir::Value *> Sources);
   ir::Values defineCarried(const ir::Op &Loop);

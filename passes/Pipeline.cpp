@@ -47,7 +47,7 @@ llvm::ArrayRef<PassInfo> gpuPipeline() { return GpuPipeline; }
 llvm::Expected<PassInfo> passNamed(llvm::StringRef Name) {
   std::string Known;
   for (const PassInfo &Pass :
- llvm::concat<const PassInfo>(CpuPipeline, GpuPipeline)) {
+       llvm::concat<const PassInfo>(CpuPipeline, GpuPipeline)) {
     if (Pass.Name == Name)
       return Pass;
     if (!llvm::StringRef(Known).contains(Pass.Name))

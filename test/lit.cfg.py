@@ -3,6 +3,8 @@
 import os
 import platform
 import shlex
+import shutil
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -43,13 +45,21 @@ plugin = f"{build}/lib/libcuke.so"
 link = [f"-L{build}/lib", f"-Wl,-rpath,{build}/lib"]
 link += ["-Wl,--push-state,--no-as-needed", "-lcuke_rt", "-Wl,--pop-state"]
 
+# lit hides CUDA_PATH and CUDA_HOME from the tests, so cuke finds the same toolkit.
+nvcc = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
+if nvcc:
+    config.available_features.add("cuda")
+
 commands = {
     "%cxx": clang,
     "%gxx": ["g++", "-std=c++20", "-O2", "-Wno-attributes"],
-    "%cuke_cxx": [*clang, f"-fplugin={plugin}", *link],
+    "%cuke_cxx": [*clang, f"-fplugin={plugin}", "-fplugin-arg-cuke-targets=cpu", *link],
+    "%sim_cxx": [*clang, f"-fplugin={plugin}", "-fplugin-arg-cuke-targets=sim", *link],
+    "%nvcc": [nvcc or "nvcc", "-std=c++17", "-Werror", "all-warnings"],
     "%cuke_link": link,
     "%cuke_include": [f"-I{tests.parent}/runtime/include"],
     "%plugin": [plugin],
+    "%python": [sys.executable, "-B"],
     "%prefix": [str(build)],
     "%build": [str(build)],
     "%cmake": [lit_config.params["cmake"]],

@@ -105,7 +105,7 @@ std::string Writer::chunk(const Block &Body, llvm::StringRef Name,
                           llvm::StringRef Context,
                           llvm::ArrayRef<Value *> Captures) {
   openFunction("bool", formatv("{0}(const void *data, i64 {1})", Name,
-                       Spell.declare(Body.argument(0))));
+                               Spell.declare(Body.argument(0))));
   line("const auto &context = *static_cast<const {0} *>(data);", Context);
   for (const Value *Capture : Captures)
     line("const {0} {1} = context.{1};", Spell.typeName(Capture->type()),

@@ -43,9 +43,12 @@ std::string KernelWriter::parameters() {
   const Values Arguments = Plan.Launch.block().arguments();
   for (const Value *Array : llvm::drop_begin(Arguments)) {
     const std::optional<Type> Element = Cuda.adoptElementType(Array);
-    List.push_back(Element ? formatv(*Element != Scalar::Ptr && isOnlyRead(Array) ? "const {0} *{1}" : "{0} *{1}", Cuda.typeName(*Element),
-                                     Cuda.declare(Array))
-                           : "ptr " + Cuda.declare(Array));
+    List.push_back(Element
+                       ? formatv(*Element != Scalar::Ptr && isOnlyRead(Array)
+                                     ? "const {0} *{1}"
+                                     : "{0} *{1}",
+                                 Cuda.typeName(*Element), Cuda.declare(Array))
+                       : "ptr " + Cuda.declare(Array));
   }
   for (const Value *Scalar : Plan.Scalars)
     List.push_back(Cuda.typeName(Scalar->type()) + " " + Cuda.declare(Scalar));

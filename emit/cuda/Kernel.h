@@ -24,7 +24,8 @@ struct Kernel {
 };
 
 /// The members of the struct in which a merge leaves \p Parts.
-std::string fieldsFor(llvm::ArrayRef<ir::Value *> Parts, const Expressions &Spell);
+std::string fieldsFor(llvm::ArrayRef<ir::Value *> Parts,
+                      const Expressions &Spell);
 std::string fieldName(size_t Index);
 
 /// The `__global__` function.

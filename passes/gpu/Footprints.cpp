@@ -64,9 +64,9 @@ std::pair<Value *, Value *> buildLimits(Builder &B, Value *Object) {
   if (!Source)
     return {B.i64(0), B.i64(B.function().factsOf(Object).Dereferenceable)};
   if (!Source->is(OpKind::Buffer))
-    return {B.i64(0), B.i64(Source->is(OpKind::Table)
-                                ? Source->Attrs.Text.size()
-                                : Source->Attrs.Size)};
+    return {B.i64(0),
+            B.i64(Source->is(OpKind::Table) ? Source->Attrs.Text.size()
+                                            : Source->Attrs.Size)};
   Value *Base = B.cast(baseOf(Object), Scalar::I64);
   Value *Low = B.sub(B.cast(Source->operand(0), Scalar::I64), Base);
   Value *High = B.sub(B.cast(Source->operand(1), Scalar::I64), Base);

@@ -6,7 +6,8 @@
 
 namespace cuke::passes {
 
-/// Whether \p Access is to a local of \p Root, of which each thread has its own.
+/// Whether \p Access is to a local of \p Root, of which each thread has its
+/// own.
 bool isPrivate(const Op &Access, const Op &Root);
 
 /// Bounds on what some accesses through one base touch, as i64 offsets from it.

@@ -38,8 +38,9 @@ Value *Indexer::arrayFor(Value *Base, const Op &Access) {
   Value *&Array = Arrays[Base];
   if (!Array) {
     Launch.addOperand(Base);
-    Array = Launch.block().addArgument(
-        Scalar::Ptr, Access.Attrs.Text.empty() ? Base->Name : Access.Attrs.Text);
+    Array = Launch.block().addArgument(Scalar::Ptr, Access.Attrs.Text.empty()
+                                                        ? Base->Name
+                                                        : Access.Attrs.Text);
   }
   return Array;
 }

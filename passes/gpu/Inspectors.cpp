@@ -199,7 +199,8 @@ void Inspection::declareReaches(llvm::ArrayRef<Op *> Touches) {
       Groups;
   for (Op *Touch : Touches) {
     const Access *Of = AccessOf[Touch];
-    const std::pair Key(Of->At.Base, Of->writes() ? Role::MayWrite : Role::Reads);
+    const std::pair Key(Of->At.Base,
+                        Of->writes() ? Role::MayWrite : Role::Reads);
     Groups[Key].push_back(Of);
     Touch->Attrs.Integers = {Groups.find(Key) - Groups.begin()};
   }

@@ -18,7 +18,8 @@ bool isStreaming(Op &Loop);
 ///                                            y[i] = a, y[i + q] = b, ...
 ///                                 for the rest: y[i] = x[i]
 ///
-/// \p Host must come after the trip count. Gives the longer of the two new ones.
+/// \p Host must come after the trip count. Gives the longer of the two new
+/// ones.
 Value *interleave(Op &Loop, Builder &Host);
 
 } // namespace cuke::passes

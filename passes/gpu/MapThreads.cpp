@@ -123,9 +123,8 @@ void Mapper::report() {
 bool Mapper::collapse(Op &Outer, Op &Inner) {
   Block &Body = Outer.block();
   if (Launch->defines(Outer.operand(0)) || Launch->defines(Inner.operand(0)) ||
-      llvm::any_of(Body, [&](const Op &O) {
-        return &O != &Inner && hasSideEffects(O);
-      }))
+      llvm::any_of(
+          Body, [&](const Op &O) { return &O != &Inner && hasSideEffects(O); }))
     return false;
   Value *InnerCount = Host.binary(OpKind::Max, Inner.operand(0), Host.i64(0));
   Outer.setOperand(0, Host.mul(Outer.operand(0), InnerCount));
@@ -192,7 +191,8 @@ void Mapper::spreadSpine() {
 void Mapper::mergeInTeam(Op &Loop) {
   const SplitReduction Split(Builder(F, &Loop), Loop);
   Builder After(F, Loop.next());
-  Op *Merge = After.create(OpKind::Merge, Split.start(), typesOf(Split.start()));
+  Op *Merge =
+      After.create(OpKind::Merge, Split.start(), typesOf(Split.start()));
   Split.buildMergeBody(After, *Merge);
   Split.replaceResults(After, Merge->results());
   for (auto [Slot, Part] : llvm::enumerate(Split.makePartial(F)))

@@ -11,7 +11,7 @@ using AccessOps = llvm::SmallVector<Op *>;
 class Coordinator {
 public:
   Coordinator(Function &F, const GridPlan &Plan, Value *Leader)
- : F(F), Plan(Plan), Leader(Leader) {}
+      : F(F), Plan(Plan), Leader(Leader) {}
   /// \p Unsettled are the accesses that some thread may not have made yet.
   void visit(Block &Body, AccessOps &Unsettled);
 
@@ -26,7 +26,8 @@ private:
 
 AccessOps Coordinator::sharedAccessesOf(Op &O) const {
   return collect(O, [&](const Op &Inner) {
-    return isAccessOrUpdate(Inner) && !isPrivate(Inner, *Plan.Spine.Loops.front());
+    return isAccessOrUpdate(Inner) &&
+           !isPrivate(Inner, *Plan.Spine.Loops.front());
   });
 }
 
@@ -73,7 +74,8 @@ void Coordinator::visit(Block &Body, AccessOps &Unsettled) {
 
 void coordinateTeam(Function &F, const GridPlan &Plan, Value *Leader) {
   AccessOps Unsettled;
-  Coordinator(F, Plan, Leader).visit(Plan.Spine.Loops.back()->block(), Unsettled);
+  Coordinator(F, Plan, Leader)
+      .visit(Plan.Spine.Loops.back()->block(), Unsettled);
 }
 
 } // namespace cuke::passes

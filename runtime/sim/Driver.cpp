@@ -38,7 +38,8 @@ SimulatedGpu &gpu() {
 [[gnu::destructor]] void printStatistics() {
   if (gpu().Given.PrintsStatistics)
     std::fprintf(
-        stderr, "cuke: sim: launches=%llu to_device=%llu to_host=%llu peak=%llu\n",
+        stderr,
+        "cuke: sim: launches=%llu to_device=%llu to_host=%llu peak=%llu\n",
         gpu().Launches, gpu().BytesToDevice, gpu().BytesToHost,
         gpu().Allocated.PeakBytes);
 }
@@ -94,7 +95,9 @@ const Stream *streamOf(cuda::Stream Handle) {
   return nullptr;
 }
 
-void finish(cuda::Stream On) { gpu().Work.waitFor(gpu().Work.now(streamOf(On))); }
+void finish(cuda::Stream On) {
+  gpu().Work.waitFor(gpu().Work.now(streamOf(On)));
+}
 
 void enqueueCopy(void *To, const void *From, size_t Size, cuda::Stream On) {
   gpu().Work.enqueue(streamOf(On), [=] { std::memmove(To, From, Size); });
@@ -133,7 +136,9 @@ int attributeOf(cuda::DeviceAttribute Which) {
 
 void describe(const Memory::Allocation *Of, cuda::PointerAttribute Which,
               void *Into) {
-  const auto Give = [&](auto Value) { *static_cast<decltype(Value) *>(Into) = Value; };
+  const auto Give = [&](auto Value) {
+    *static_cast<decltype(Value) *>(Into) = Value;
+  };
   switch (Which) {
   case cuda::PointerAttribute::Context:
     return Give(Of ? primaryContext() : nullptr);
@@ -227,7 +232,8 @@ Result cuCtxGetDevice(Device *OfCurrent) {
 
 Result cuCtxGetId(Context Of, unsigned long long *Id) {
   return serve(__func__, Needs::Init, [&] {
-    require((Of || sim::CurrentContext) && gpu().ContextId, sim::InvalidContext);
+    require((Of || sim::CurrentContext) && gpu().ContextId,
+            sim::InvalidContext);
     *Id = gpu().ContextId;
   });
 }
@@ -354,7 +360,8 @@ Result cuEventCreate(Event *Created, unsigned /*Flags*/) {
 
 Result cuEventRecord(Event Recorded, Stream On) {
   return serve(__func__, Needs::Context, [&] {
-    *reinterpret_cast<sim::Event *>(Recorded) = gpu().Work.now(sim::streamOf(On));
+    *reinterpret_cast<sim::Event *>(Recorded) =
+        gpu().Work.now(sim::streamOf(On));
   });
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <utility>
 
 namespace cuke::runtime::sim {
 
@@ -43,7 +44,6 @@ Memory::Allocation::Allocation(size_t Size, Kind Is)
       Bytes(Pages.bytes().last(nextMultiple(Size, Alignment)).first(Size)),
       Is(Is) {
   std::ranges::fill(Pages.bytes(), Poison);
-  Pages.setAccessible(Is != Device);
 }
 
 char *Memory::allocate(size_t Size, Kind Is) {
@@ -51,6 +51,7 @@ char *Memory::allocate(size_t Size, Kind Is) {
   const size_t OfDevice = Is == Pinned ? 0 : Size;
   require(OfDevice <= Capacity - UsedBytes, Result::OutOfMemory);
   auto New = std::make_unique<Allocation>(Size, Is);
+  New->Pages.setAccessible(IsOpen || Is != Device);
   char *Start = New->Bytes.data();
   ByStart[Start] = std::move(New);
   UsedBytes += OfDevice;
@@ -82,7 +83,16 @@ const Memory::Allocation *Memory::find(const void *Start, size_t Size) const {
              : nullptr;
 }
 
-void Memory::setDeviceOpen(bool Open) const {
+void Memory::closeDevice() {
+  // It takes a system call for each allocation, far longer than a small kernel.
+  constexpr unsigned AlwaysUpTo = 1000, ThenOnceIn = 500;
+  if (++Closings <= AlwaysUpTo || Closings % ThenOnceIn == 0)
+    setDeviceOpen(false);
+}
+
+void Memory::setDeviceOpen(bool Open) {
+  if (std::exchange(IsOpen, Open) == Open)
+    return;
   for (const auto &[Start, Each] : ByStart)
     if (Each->Is == Device)
       Each->Pages.setAccessible(Open);

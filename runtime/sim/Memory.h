@@ -48,13 +48,17 @@ public:
   const Allocation *find(const void *Start, size_t Size = 1) const;
   /// Unless it is open, host code that touches device memory crashes, as it
   /// would with a GPU.
-  void setDeviceOpen(bool Open) const;
+  void openDevice() { setDeviceOpen(true); }
+  void closeDevice();
 
   unsigned long long PeakBytes = 0;
 
 private:
+  void setDeviceOpen(bool Open);
+
   std::map<const char *, std::unique_ptr<Allocation>> ByStart;
-  unsigned long long Capacity, UsedBytes = 0;
+  unsigned long long Capacity, UsedBytes = 0, Closings = 0;
+  bool IsOpen = false;
 };
 
 } // namespace cuke::runtime::sim

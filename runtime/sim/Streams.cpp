@@ -28,9 +28,11 @@ void Streams::waitFor(Event Awaited) {
   std::set<const Stream *> Waiting = {Awaited.On};
   for (auto Each = Pending.rbegin(); Each != Pending.rend(); ++Each) {
     Each->IsDue = Each->At.TasksBefore < Awaited.TasksBefore &&
-                  std::ranges::any_of(Waiting, [&](const Stream *Later) {
-                    return areOrdered(Each->At.On, Later);
-                  });
+                  std::ranges::any_of(
+                      Waiting,
+                      [&](const Stream *Later) {
+                        return areOrdered(Each->At.On, Later);
+                      });
     if (Each->IsDue)
       Waiting.insert(Each->At.On);
   }
@@ -46,7 +48,7 @@ void Streams::waitForAll() {
 void Streams::runDue() {
   if (std::ranges::none_of(Pending, &Task::IsDue))
     return;
-  Allocated.setDeviceOpen(true);
+  Allocated.openDevice();
   try {
     for (const Task &Each : Pending)
       if (Each.IsDue)
@@ -55,7 +57,7 @@ void Streams::runDue() {
     Failure = Code;
     Pending.clear();
   }
-  Allocated.setDeviceOpen(false);
+  Allocated.closeDevice();
   std::erase_if(Pending, std::mem_fn(&Task::IsDue));
   require(Failure == Result::Success, Failure);
 }

@@ -21,7 +21,7 @@ struct Event {
 /// Runs each task as late as CUDA might, so a wait that is missing shows.
 class Streams {
 public:
-  explicit Streams(const Memory &Allocated) : Allocated(Allocated) {}
+  explicit Streams(Memory &Allocated) : Allocated(Allocated) {}
 
   void enqueue(const Stream *On, std::function<void()> Work);
   Event now(const Stream *On) const { return {On, Enqueued}; }
@@ -40,7 +40,7 @@ private:
   };
   void runDue();
 
-  const Memory &Allocated;
+  Memory &Allocated;
   std::vector<Task> Pending;
   unsigned long long Enqueued = 0;
 };

@@ -8,7 +8,16 @@ add_executable(ir_tests
   VerifierTest.cpp)
 target_link_libraries(ir_tests PRIVATE cuke_ir LLVMSupport)
 
-add_executable(runtime_tests BackoffTest.cpp ParallelTest.cpp SaveTest.cpp)
+add_executable(runtime_tests
+  BackoffTest.cpp
+  DeviceBytesTest.cpp
+  DeviceChoicesTest.cpp
+  ParallelTest.cpp
+  SaveTest.cpp)
+# The library does not export these.
+foreach(part Box ByteSet CostModel Geometry)
+  target_sources(runtime_tests PRIVATE "${PROJECT_SOURCE_DIR}/runtime/device/${part}.cpp")
+endforeach()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_sources(runtime_tests PRIVATE VectorMathTest.cpp)
 endif()

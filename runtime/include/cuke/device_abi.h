@@ -160,8 +160,8 @@ void cuke_rt_need_inspected(cuke_rt_session *session, char *base, unsigned how,
 // gives the right answer.
 enum cuke_rt_shape : unsigned {
   cuke_rt_threads, // Along x, y and z.
-  // The threads of a block's row are a team, and one block spans x. A team is 1,
-  // 2, 4, 8, 16 or 32 threads, or a whole block.
+  // The threads of a block's row are a team, and one block spans x. A team is
+  // 1, 2, 4, 8, 16 or 32 threads, or a whole block.
   cuke_rt_teams,
   cuke_rt_teams_if_few, // The same; teams of 1 are best if y and z are long.
 };
@@ -185,7 +185,8 @@ struct cuke_rt_kernel {
   const cuke_rt_assertion *assertions; // Null if it cannot fail.
 };
 
-// Scratch memory starts with this, zeroed. A kernel that ends well leaves it so.
+// Scratch memory starts with this, zeroed. A kernel that ends well leaves it
+// so.
 struct cuke_rt_scratch {
   unsigned blocks_done;
   unsigned failed; // 1 + the index of an assertion.
