@@ -45,14 +45,28 @@ const SwiftAttrAttr *markOn(const FunctionDecl &Function, Mark Which) {
   return Marks.empty() ? nullptr : Marks.front();
 }
 
+/// Clang leaves an argument that is one name as that name.
+const Expr *firstArgumentOf(Sema &S, const ParsedAttr &Written) {
+  if (Written.isArgExpr(0))
+    return Written.getArgAsExpr(0);
+  CXXScopeSpec NoQualifier;
+  UnqualifiedId Name;
+  Name.setIdentifier(Written.getArgAsIdent(0)->Ident,
+                     Written.getArgAsIdent(0)->Loc);
+  return S
+      .ActOnIdExpression(S.getCurScope(), NoQualifier, SourceLocation(), Name,
+                         /*HasTrailingLParen=*/false,
+                         /*IsAddressOfOperand=*/false)
+      .get();
+}
+
 /// Zero unless \p Written has one argument, which is a valid size.
-unsigned blockSizeIn(const ParsedAttr &Written, const ASTContext &Context) {
-  if (Written.getNumArgs() != 1 || !Written.isArgExpr(0))
-    return 0;
-  const Expr *Argument = Written.getArgAsExpr(0);
+unsigned blockSizeIn(Sema &S, const ParsedAttr &Written) {
+  const Expr *Argument =
+      Written.getNumArgs() == 1 ? firstArgumentOf(S, Written) : nullptr;
   if (!Argument || Argument->isInstantiationDependent())
     return 0;
-  const auto Threads = Argument->getIntegerConstantExpr(Context);
+  const auto Threads = Argument->getIntegerConstantExpr(S.Context);
   return Threads && !Threads->isNegative() &&
                  isValidBlockSize(Threads->getLimitedValue())
              ? Threads->getLimitedValue()
@@ -101,7 +115,7 @@ private:
       reportMisuse(S.getDiagnostics(), Written.getLoc(), Which,
                    "cuke: [[%0]] takes no arguments");
     } else {
-      if (const unsigned Threads = blockSizeIn(Written, S.Context))
+      if (const unsigned Threads = blockSizeIn(S, Written))
         return (scopedName(Which) + (" " + Twine(Threads))).str();
       reportMisuse(S.getDiagnostics(), Written.getLoc(), Which,
                    "cuke: [[%0]] takes one constant, a multiple of 32 from 32 "

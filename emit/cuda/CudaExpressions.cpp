@@ -163,7 +163,17 @@ std::string CudaExpressions::mathCall(const Op &Call) {
 }
 
 std::string CudaExpressions::infix(const Op &O, llvm::StringRef Symbol) {
-  return formatv("{0} {1} {2}", term(O.operand(0)), Symbol, term(O.operand(1)));
+  const Value *Left = O.operand(0), *Right = O.operand(1);
+  if (Left->isConstant() && !O.is(OpKind::Sub))
+    std::swap(Left, Right);
+  // The other operand gives the type, so a small number needs no suffix.
+  const std::optional<int64_t> Number = Right->asInteger();
+  if (Left->isConstant() || !Number || !llvm::isInt<31>(*Number) ||
+      !Right->type().isSigned())
+    return formatv("{0} {1} {2}", term(Left), Symbol, term(Right));
+  if (O.is(OpKind::Add) && *Number < 0)
+    return formatv("{0} - {1}", term(Left), -*Number);
+  return formatv("{0} {1} {2}", term(Left), Symbol, *Number);
 }
 
 std::string CudaExpressions::spell(const Op &O) {

@@ -11,6 +11,9 @@ using llvm::formatv;
 namespace cuke::emit {
 namespace {
 
+/// On each multiprocessor. That leaves 128 registers for each.
+constexpr unsigned ThreadsToFit = 512;
+
 bool isOnlyRead(const Value *Array) {
   return llvm::all_of(Array->users(), [](const Op *Address) {
     return llvm::all_of(Address->result()->users(), [](const Op *Access) {
@@ -146,8 +149,10 @@ std::string KernelWriter::run() {
            ? "// Finds which bytes the loop at line {0} will use."
            : "// The loop at line {0}.",
        Plan.Launch.Loc.Line);
-  open("extern \"C\" __global__ void __launch_bounds__({0})\n{1}({2}) {{",
-       Plan.BlockSize, Plan.Name, parameters());
+  // Without a count of blocks, ptxas spills registers to fit more of them.
+  open("extern \"C\" __global__ void __launch_bounds__({0}, {1})\n{2}({3}) {{",
+       Plan.BlockSize, std::max(ThreadsToFit / Plan.BlockSize, 1U), Plan.Name,
+       parameters());
   if (const Value *Leader = Plan.Launch.block().argument(0);
       !Leader->users().empty()) {
     Cuda.bind(Leader, "leader");

@@ -9,7 +9,7 @@ constexpr Address KeptAlignment = 256;
 /// A mirror has this fraction of its size as slack, which keeps it within 1.1
 /// times the array. It takes in the border that a stencil's second step reads,
 /// and makes growth geometric.
-constexpr Address SlackDivisor = 12;
+constexpr Address SlackDivisor = 16;
 /// A mirror that grows may double until it has this much slack.
 constexpr Address SmallSlack = 64 << 10;
 

@@ -14,8 +14,9 @@
 #include <cstdint>
 
 // REPORT-COUNT-2: columns_first: {{.*}}on a GPU, a thread for each iteration
-// CUDA-LABEL: __global__ {{.*}}columns_first
-// CUDA: threadIdx.x
+// CUDA-LABEL: {{^}}columns_first_
+// CUDA: for (i64 [[DENSE:.*]] = first_x();
+// CUDA: y{{\[}}[[DENSE]] + (
 [[cuke::kernel]] void columns_first(int rows, int columns, const int *x,
                                     int *y) {
   for (int j = 0; j < columns; ++j)
@@ -85,7 +86,7 @@
 }
 
 // REPORT: count: {{.*}}on a GPU, a thread for each iteration
-// CUDA-LABEL: __global__ {{.*}}count
+// CUDA-LABEL: {{^}}count_
 // CUDA: atomic
 [[cuke::kernel]] void count(int n, const int *x, unsigned *bins) {
   for (int i = 0; i < n; ++i)

@@ -1,6 +1,5 @@
 // The attribute outranks the option, which outranks the default.
-// RUN: %cuke_cxx -fplugin-arg-cuke-targets=sim -fplugin-arg-cuke-block-size=96 \
-// RUN:   -fplugin-arg-cuke-dump-cuda %s -o %t 2>&1 | FileCheck %s
+// RUN: %sim_cxx -fplugin-arg-cuke-block-size=96 -fplugin-arg-cuke-dump-cuda %s -o %t 2>&1 | FileCheck %s
 // RUN: env CUKE_DEVICE=sim %t
 // RUN: cuke-rewrite --targets=sim --block-size=96 --dump-cuda=%t.cu %s -o %t.cpp
 // RUN: FileCheck %s < %t.cu
@@ -9,14 +8,14 @@
 constexpr int warp = 32;
 
 // CHECK: __launch_bounds__(96{{[,)]}}
-// CHECK-SAME: from_option
+// CHECK-NEXT: from_option
 [[cuke::kernel]] static void from_option(int *x, int n) {
   for (int i = 0; i < n; ++i)
     x[i] = i;
 }
 
 // CHECK: __launch_bounds__(1024{{[,)]}}
-// CHECK-SAME: from_declaration
+// CHECK-NEXT: from_declaration
 [[cuke::block_size(32 * warp)]] static int from_declaration(const int *, int);
 [[cuke::kernel]] static int from_declaration(const int *x, int n) {
   int sum = 0;
@@ -26,7 +25,7 @@ constexpr int warp = 32;
 }
 
 // CHECK: __launch_bounds__(32{{[,)]}}
-// CHECK-SAME: from_template
+// CHECK-NEXT: from_template
 template <class T>
 [[cuke::kernel, cuke::block_size(warp)]] void from_template(T *x, int n) {
   for (int i = 0; i < n; ++i)

@@ -21,6 +21,7 @@ def copy_sources(bundle: Path, programs: list[Program]) -> None:
     shutil.copytree(HERE, bundle, ignore=unused)
     shutil.copytree(ROOT / "runtime", bundle / "runtime", ignore=unused)
     headers = [path for folder in FOLDERS for path in (ROOT / folder).rglob("*.h")]
+    headers.append(ROOT / "ir/Math.def")  # The runtime's vector math follows it.
     for path in headers + [ROOT / each.source for each in programs]:
         copy = bundle / path.relative_to(ROOT)
         copy.parent.mkdir(parents=True, exist_ok=True)

@@ -35,7 +35,9 @@ __global__ void read_unset(int *x) {
 
 __global__ void barrier(int *x) {
   if (int(threadIdx.x) < x[5])
-    // BARRIER: cuke: sim: barrier, line [[@LINE+1]], block (0, 0, 0), thread
+    // BARRIER: cuke: sim: barrier, line {{.*}}: other threads wait at the
+    __syncthreads(); // NOLINT(bugprone-branch-clone)
+  else
     __syncthreads();
 }
 

@@ -5,6 +5,9 @@ import re
 import sys
 from pathlib import Path
 
+# Each of a few arrays is aligned and rounded up, which shows at small sizes.
+ROUNDING_BYTES = 2048
+
 
 def number(name: str, path: str) -> float:
     found = re.search(rf"\b{name}[ =](\S+)", Path(path).read_text())
@@ -21,7 +24,7 @@ def check_checksum(plain: str, on_sim: str) -> None:
 
 def check_memory(plain: str, on_sim: str) -> None:
     arrays, peak = number("array_bytes", plain), number("peak", on_sim)
-    if peak > 1.1 * arrays:
+    if peak > 1.1 * arrays + ROUNDING_BYTES:
         raise SystemExit(f"{peak:.0f} bytes of device memory held {arrays:.0f}")
 
 
