@@ -23,10 +23,11 @@ ByteSet ByteSet::differences(Range Bytes, const char *One, const char *Other) {
     for (Address At = Part.Low; At < Part.High;) {
       uint64_t &Word = Mask.Words[(At - Page) / PageMask::WordBits];
       uint64_t Bits = 0;
-      do
+      for (const Address End =
+               std::min(roundUp(At + 1, PageMask::WordBits), Part.High);
+           At < End; ++At)
         Bits |= uint64_t{One[At - Bytes.Low] != Other[At - Bytes.Low]}
                 << At % PageMask::WordBits;
-      while (++At % PageMask::WordBits != 0 && At < Part.High);
       Word = Bits;
     }
     Result.append(Whole, Mask);

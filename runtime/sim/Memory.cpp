@@ -86,7 +86,8 @@ const Memory::Allocation *Memory::find(const void *Start, size_t Size) const {
 void Memory::closeDevice() {
   // It takes a system call for each allocation, far longer than a small kernel.
   constexpr unsigned AlwaysUpTo = 1000, ThenOnceIn = 500;
-  if (++Closings <= AlwaysUpTo || Closings % ThenOnceIn == 0)
+  ++Closings;
+  if (Closings <= AlwaysUpTo || Closings % ThenOnceIn == 0)
     setDeviceOpen(false);
 }
 

@@ -52,7 +52,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("prefix", type=Path, help="a build folder or installed prefix")
     lib = parser.parse_args().prefix.resolve() / "lib"
-    cuke = [*PLAIN, f"-fplugin={lib}/libcuke.so", "-fplugin-arg-cuke-targets=cpu"]
+    cuke = [*PLAIN, f"-fplugin={lib}/libcuke.so"]
     with tempfile.TemporaryDirectory() as scratch:
         report_calls(cuke, lib, Path(scratch))
         print()
