@@ -1,5 +1,6 @@
 // Sums that do round give the same bits for every number of threads, and a
 // strict kernel gives the bits of the plain build.
+// GPU-BUNDLE: no, since its relaxed sums round otherwise than the plain ones.
 // RUN: %cxx %s -o %t.plain && %t.plain > %t.want
 // RUN: %cuke_cxx -fplugin-arg-cuke-report %s -o %t 2>&1 | FileCheck %s
 // RUN: env OMP_NUM_THREADS=1 %t > %t.one
@@ -9,6 +10,11 @@
 // RUN: grep strict %t.one | diff %t.strict -
 // RUN: cuke-rewrite %s -o %t.cpp -- -std=c++20
 // RUN: %gxx %t.cpp %cuke_link -o %t.gcc && %t.gcc | grep strict | diff %t.strict -
+//
+// On a device, the order in which threads run changes nothing.
+// RUN: %sim_cxx %s -o %t.sim && env CUKE_DEVICE=sim %t.sim > %t.first
+// RUN: env CUKE_DEVICE=sim CUKE_SIM_SEED=5 %t.sim | diff %t.first -
+// RUN: grep strict %t.first | diff %t.strict -
 #include "Inputs/data.h"
 #include <cerrno>
 #include <cmath>

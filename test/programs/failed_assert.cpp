@@ -1,7 +1,10 @@
 // An assert in a fast loop still fails, whether the guard or the loop checks it.
+// GPU-BUNDLE: no, since it aborts.
 // RUN: %cuke_cxx -fplugin-arg-cuke-report %s -o %t 2>&1 | FileCheck %s --check-prefix=REPORT
 // RUN: not --crash %t 2>&1 | FileCheck %s --check-prefix=DATA
 // RUN: not --crash %t index 2>&1 | FileCheck %s --check-prefix=INDEX
+// RUN: %sim_cxx %s -o %t.sim
+// RUN: env CUKE_DEVICE=sim not --crash %t.sim 2>&1 | FileCheck %s --check-prefix=DATA
 #include <cassert>
 #include <vector>
 
