@@ -360,6 +360,10 @@ std::string Expressions::spell(const Op &O) {
   case OpKind::Restore:
     return formatv("{0}cuke_rt_{1}({2})", O.numResults() ? "(ptr)" : "",
                    nameOf(O.Kind), list(Operands));
+  case OpKind::Machine:
+    return formatv("cuke_rt_machine({0})", O.Attrs.Integers[0]);
+  case OpKind::Compact:
+    return formatv("cuke_rt_compact({0}, {1})", list(Operands), O.Attrs.Size);
   case OpKind::Prefetch:
     return "__builtin_prefetch(" + list(Operands) + ")";
   case OpKind::Min:

@@ -24,7 +24,16 @@ void HostFunction::write(const Op &O) {
     return writeTry(O);
   case OpKind::Abandon:
     return line("{0}", Abandon);
+  case OpKind::Alloca: {
+    if (O.operands().empty())
+      return Statements::write(O);
+    const std::string Owner = Spell.fresh("memory");
+    line("const temporary {0}({1});", Owner, Spell(O.operand(0)));
+    return define(O.result(), Owner + ".bytes", /*Constant=*/true);
+  }
   case OpKind::Fail:
+    if (O.Attrs.Throws)
+      return line("cuke_rt_too_long();");
     if (const std::optional<std::string> Assertion = assertionOf(O))
       return line("cuke_rt_assert_fail({0});", *Assertion);
     return line("__builtin_abort();");

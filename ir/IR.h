@@ -143,6 +143,16 @@ enum class Role : uint8_t {
   TeamsIfFew, ///< The same, but best alone if those loops are long.
 };
 
+/// What `machine` gives, in the order of cuke_rt_machine_fact.
+enum class MachineFact : uint8_t {
+  Threads,
+  // The bytes of each cache that one thread can count on.
+  Cache1,
+  Cache2,
+  Cache3,
+  Grain, ///< How many simple instructions are worth waking a thread for.
+};
+
 /// The fixed details of an operation. Ops.def says which kind uses which.
 struct Attributes {
   bool Exact = false;
@@ -150,6 +160,9 @@ struct Attributes {
   bool OfNumbers = false;
   bool Independent = false;
   bool Apart = false;
+  bool Coarse = false;
+  bool Cold = false;
+  bool Throws = false;
   ir::Role Role = ir::Role::None;
   MathFn Callee = MathFn::Sqrt;
   uint64_t Size = 0;

@@ -11,6 +11,8 @@ namespace {
 
 constexpr int64_t RunsPerReduce = 3;
 constexpr uint64_t MaxAllocaSize = 1 << 28;
+/// So small a machine that small inputs fill several tiles.
+constexpr int64_t MachineFacts[] = {3, 512, 2048, 8192, 32};
 
 /// What `save` gives a handle on. Each store notes the value that it replaces.
 struct Journal {
@@ -65,6 +67,8 @@ private:
 
   Memory *memoryFor(const Op &O, uint64_t Address, uint64_t Size, bool Writes);
   void runAccess(const Op &O);
+  void runScan(const Op &O);
+  void runCompact(const Op &O);
   void runAlloca(const Op &O);
   void freeAllocasAfter(size_t Count);
   void runSave(const Op &O);
@@ -274,13 +278,45 @@ void Interpreter::runAccess(const Op &O) {
   }
 }
 
+void Interpreter::runScan(const Op &O) {
+  const Type Ty = O.operand(1)->type();
+  Datum Total = operand(O, 1).front();
+  for (int64_t Index = 0; Index < scalar<int64_t>(O, 0); ++Index) {
+    const Access At{scalar<uint64_t>(O, 2) + Index * Ty.bytes(), Ty};
+    Memory *Home = memoryFor(O, At.Address, Ty.bytes(), true);
+    if (!Home)
+      return;
+    Total = combine(O.Attrs.Combiners[0].How, Ty, Total, Home->load(At));
+    Home->store(At, Total);
+  }
+}
+
+void Interpreter::runCompact(const Op &O) {
+  const Type Ty = Type::integer(8 * O.Attrs.Size, false);
+  const auto Element = [&](unsigned Array, Type Of, int64_t Index) {
+    return Access{scalar<uint64_t>(O, Array) + Index * Of.bytes(), Of, true};
+  };
+  int64_t Kept = 0;
+  for (int64_t Index = 0; Index < scalar<int64_t>(O, 0); ++Index) {
+    const Access From = Element(1, Ty, Index), To = Element(3, Ty, Kept);
+    const Access Flag = Element(2, Scalar::U8, Index);
+    for (const Access &At : {From, Flag, Element(3, Ty, Index)})
+      if (!Stack.admits(At.Address, At.Ty.bytes()))
+        return stop(O, Outcome::OutOfBounds);
+    Stack.store(To, Stack.load(From));
+    Kept += Stack.load(Flag).as<int64_t>();
+  }
+  setResult(O, Datum::of(Kept));
+}
+
 void Interpreter::runAlloca(const Op &O) {
-  if (O.Attrs.Size > MaxAllocaSize)
+  const uint64_t Size =
+      O.operands().empty() ? O.Attrs.Size : scalar<uint64_t>(O, 0);
+  if (Size > MaxAllocaSize)
     return stop(O, Outcome::OutOfBounds);
   // Even an empty one has an address of its own.
-  std::vector<uint8_t> &Bytes =
-      Allocas.emplace_back(O.Attrs.Size + 1, Options.Junk);
-  setResult(O, Stack.add(Bytes.data(), O.Attrs.Size));
+  std::vector<uint8_t> &Bytes = Allocas.emplace_back(Size + 1, Options.Junk);
+  setResult(O, Stack.add(Bytes.data(), Size));
 }
 
 void Interpreter::freeAllocasAfter(size_t Count) {
@@ -318,6 +354,12 @@ void Interpreter::runOp(const Op &O) {
     return setResult(O, operand(O, 0).front());
   case OpKind::Alloca:
     return runAlloca(O);
+  case OpKind::Scan:
+    return runScan(O);
+  case OpKind::Compact:
+    return runCompact(O);
+  case OpKind::Machine:
+    return setResult(O, Datum::of(MachineFacts[O.Attrs.Integers[0]]));
   case OpKind::Load:
   case OpKind::Store:
   case OpKind::Update:

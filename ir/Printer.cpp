@@ -162,7 +162,7 @@ void Printer::printAttributes(const Op &O) {
     });
     OS << ']';
   }
-  if (Attrs.Size || O.is(OpKind::Alloca))
+  if (Attrs.Size || (O.is(OpKind::Alloca) && O.operands().empty()))
     OS << " size " << Attrs.Size;
   if (const Types Results = typesOf(O.results());
       !Results.empty() && impliedResults(O) != Results) {

@@ -61,6 +61,8 @@ std::optional<Types> impliedResults(const Op &O) {
   case OpKind::Select:
     return Types{Last};
   case OpKind::Extent:
+  case OpKind::Compact:
+  case OpKind::Machine:
     return Types{Scalar::I64};
   case OpKind::AddOverflows:
   case OpKind::MulOverflows:
@@ -82,6 +84,7 @@ std::optional<Types> impliedResults(const Op &O) {
   case OpKind::Restore:
   case OpKind::Prefetch:
   case OpKind::Scatter:
+  case OpKind::Scan:
   case OpKind::Update:
   case OpKind::Need:
   case OpKind::Reach:

@@ -21,6 +21,9 @@ inline constexpr Flag<Attributes> OpFlags[] = {
     {"independent", &Attributes::Independent},
     {"of_numbers", &Attributes::OfNumbers},
     {"apart", &Attributes::Apart},
+    {"coarse", &Attributes::Coarse},
+    {"cold", &Attributes::Cold},
+    {"throws", &Attributes::Throws},
 };
 
 /// In the order of `Role`.

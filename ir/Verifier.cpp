@@ -132,8 +132,22 @@ Signature signatureOf(const Op &O) {
     return {Are({Ptr, I64}), "a ptr and an i64"};
   case OpKind::Buffer:
     return {Are({Ptr, Ptr}) || Are({Ptr, Ptr, Ptr}), "two or three ptr"};
-  case OpKind::Table:
   case OpKind::Alloca:
+    return {In.empty() || Are({I64}), "perhaps an i64"};
+  case OpKind::Scan:
+    return {In.size() == 3 && Are({I64, In[1], Ptr}) && isNumber(In[1]) &&
+                O.Attrs.Combiners.size() == 1 &&
+                !O.Attrs.Combiners[0].isSelection(),
+            "an i64, a number, a ptr and one combiner"};
+  case OpKind::Compact:
+    return {Are({I64, Ptr, Ptr, Ptr}) && O.Attrs.Size <= 8 &&
+                llvm::has_single_bit(O.Attrs.Size),
+            "an i64, three ptr and a size of 1, 2, 4 or 8"};
+  case OpKind::Machine:
+    return {In.empty() && O.Attrs.Integers.size() == 1 &&
+                LanesBelow(int64_t(MachineFact::Grain) + 1),
+            "only the number of a fact"};
+  case OpKind::Table:
   case OpKind::Fail:
   case OpKind::Abandon:
   case OpKind::Try:

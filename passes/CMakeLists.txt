@@ -16,12 +16,17 @@ add_library(cuke_passes STATIC
   analysis/Polynomial.cpp
   analysis/Reachability.cpp
   analysis/Subscripts.cpp
+  cpu/Contraction.cpp
   cpu/Cost.cpp
   cpu/NarrowIntegers.cpp
+  cpu/PackContractions.cpp
+  cpu/Panels.cpp
   cpu/Parallelize.cpp
   cpu/PrefetchRows.cpp
+  cpu/TileColumns.cpp
   cpu/VectorLoop.cpp
   cpu/VectorPlan.cpp
+  cpu/VectorScan.cpp
   cpu/Vectorize.cpp
   cpu/Widen.cpp
   cpu/WidenAccess.cpp
@@ -37,6 +42,10 @@ add_library(cuke_passes STATIC
   gpu/OffloadStores.cpp
   gpu/Placement.cpp
   gpu/Teamwork.cpp
+  loops/Code.cpp
+  loops/Dependences.cpp
+  loops/Stretch.cpp
+  raise/Attempt.cpp
   raise/CheckedReads.cpp
   raise/Explain.cpp
   raise/Guard.cpp
@@ -49,7 +58,27 @@ add_library(cuke_passes STATIC
   raise/Reductions.cpp
   raise/Runs.cpp
   raise/Selection.cpp
+  raise/Trial.cpp
   raise/Updates.cpp
+  reorder/Accumulation.cpp
+  reorder/Distribute.cpp
+  reorder/ExposeContraction.cpp
+  reorder/Fuse.cpp
+  reorder/Interchange.cpp
+  reorder/Permute.cpp
+  reorder/Privatize.cpp
+  reorder/Rewrite.cpp
+  reorder/Statements.cpp
+  schedule/Bands.cpp
+  schedule/Compaction.cpp
+  schedule/Pivots.cpp
+  schedule/Rounds.cpp
+  schedule/Scan.cpp
+  schedule/Scatter.cpp
+  schedule/Schedule.cpp
+  schedule/Swaps.cpp
+  schedule/TimeTiles.cpp
+  schedule/Wavefront.cpp
   simplify/CarrySearches.cpp
   simplify/CountLoops.cpp
   simplify/Fold.cpp

@@ -5,8 +5,10 @@
 #include "ir/Printer.h"
 #include "ir/Verifier.h"
 #include "passes/cpu/NarrowIntegers.h"
+#include "passes/cpu/PackContractions.h"
 #include "passes/cpu/Parallelize.h"
 #include "passes/cpu/PrefetchRows.h"
+#include "passes/cpu/TileColumns.h"
 #include "passes/cpu/Vectorize.h"
 #include "passes/gpu/IndexArrays.h"
 #include "passes/gpu/MapThreads.h"
@@ -23,6 +25,9 @@ static constexpr PassInfo Simplify = {
 static constexpr PassInfo CpuPipeline[] = {
     Simplify,
     {"raise-loops", [](Function &F, Report &Log) { raiseLoops(F, Log); }},
+    {"pack-contractions", packContractions},
+    {"tile-columns", [](Function &F, Report &) { tileColumns(F); }},
+    {"tidy", [](Function &F, Report &) { tidy(F); }},
     {"narrow-integers", [](Function &F, Report &) { narrowIntegers(F); }},
     {"parallelize", parallelize},
     {"vectorize", vectorize}, // After parallelize, which gives it the widths.

@@ -18,7 +18,24 @@ void Report::sequential(const ir::Op &Loop, const Obstacle &Why) {
 }
 
 void Report::raised(const ir::Op &Loop, llvm::StringRef As) {
-  Loops[Loop.Loc].RaisedAs = As;
+  raised(Loop.Loc, As);
+}
+
+void Report::raised(ir::Location Loop, llvm::StringRef As) {
+  Loops[Loop].RaisedAs = As;
+}
+
+void Report::reordered(const ir::Op &Loop, const std::string &What) {
+  if (!llvm::is_contained(Loops[Loop.Loc].Changes, What))
+    Loops[Loop.Loc].Changes.push_back(What);
+}
+
+void Report::fused(const ir::Op &Loop, const ir::Op &Into) {
+  if (Loop.Loc == Into.Loc)
+    return;
+  Loops[Loop.Loc].Into = Into.Loc;
+  reordered(Loop,
+            "fused with the loop at line " + std::to_string(Into.Loc.Line));
 }
 
 void Report::guarded(const ir::Op &Loop, llvm::StringRef Checks) {
@@ -95,8 +112,14 @@ std::vector<ir::Remark> Report::remarks() const {
       continue;
     ir::Remark &Line =
         All.emplace_back(ir::Remark{F.Files[Loc.File], Loc.Line, Loc.Column});
-    Loop.describeCpu(Line);
-    Loop.describeDevice(Line);
+    const Entry *Worker = &Loop;
+    for (size_t Hops = 0; Worker->Into && Hops < Loops.size(); ++Hops)
+      if (const auto Next = Loops.find(*Worker->Into); Next != Loops.end())
+        Worker = &Next->second;
+    Worker->describeCpu(Line);
+    for (const std::string &Change : Loop.Changes)
+      Line.Detail += "; " + Change;
+    (Loop.OnDevice.empty() ? *Worker : Loop).describeDevice(Line);
   }
   return All;
 }

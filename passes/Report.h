@@ -21,6 +21,10 @@ public:
   void sequential(const ir::Op &Loop, const Obstacle &Why);
   /// \p As is what the loop was recognised as: "a map", "a sum".
   void raised(const ir::Op &Loop, llvm::StringRef As);
+  void raised(ir::Location Loop, llvm::StringRef As);
+  /// \p What was done to the loop before it was raised: "distributed".
+  void reordered(const ir::Op &Loop, const std::string &What);
+  void fused(const ir::Op &Loop, const ir::Op &Into);
   void guarded(const ir::Op &Loop, llvm::StringRef Checks);
   void threaded(const ir::Op &Loop);
   void vectorized(const ir::Op &Loop);
@@ -37,6 +41,9 @@ public:
 private:
   struct Entry {
     std::string RaisedAs, Checks, OnDevice;
+    std::vector<std::string> Changes;
+    /// The loop that does its work now, if another does.
+    std::optional<ir::Location> Into;
     std::optional<Obstacle> Sequential, Scalar, NotOnDevice;
     bool Threaded = false, Vectorized = false;
 

@@ -25,6 +25,7 @@ add_library(cuke_lift STATIC
   Statements.cpp
   Syntax.cpp
   Uses.cpp
-  Variables.cpp)
+  Variables.cpp
+  Vectors.cpp)
 target_link_libraries(cuke_lift PUBLIC cuke_ir)
 target_precompile_headers(cuke_lift PRIVATE Clang.h)

@@ -62,6 +62,7 @@ void Lifter::finish() {
   if (frame().ResultAddress)
     Shared.push_back(frame().ResultAddress);
   const PointsTo Pointers(*Code, Shared);
+  checkVectorsStayLocal(Pointers);
 
   for (const StandIn &Outer : StandIns) {
     UserNode = Outer.FirstUse;

@@ -58,6 +58,13 @@ inline bool isStandardVector(clang::QualType T) {
   return !vectorElement(T->getAsCXXRecordDecl()).isNull();
 }
 
+/// A std::vector whose elements need no more than to be copied.
+inline bool isPlainVector(clang::QualType T) {
+  const clang::CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  return isStandardVector(T) &&
+         vectorElement(Class).isTriviallyCopyableType(Class->getASTContext());
+}
+
 } // namespace cuke::plugin
 
 #endif

@@ -317,6 +317,13 @@ private:
                        const clang::FieldDecl &Field);
   Value *withExtent(Value *Begin, Value *Address);
 
+  // Vectors.cpp. The first two give false where they do not apply.
+  bool constructVector(const clang::CXXConstructExpr &E, Value *Into);
+  bool destroyVector(Value *Address, QualType T);
+  bool mayThrowHere();
+  Value *allocateElements(Value *Vector, QualType T, Value *Count);
+  void checkVectorsStayLocal(const PointsTo &Pointers);
+
   const Setting &Given;
   clang::ASTContext &Context;
   const clang::FunctionDecl &Kernel;
@@ -345,6 +352,8 @@ private:
   std::unordered_map<const Value *, Origin> Origins;
   llvm::DenseMap<std::pair<Value *, int64_t>, Slot> Slots;
   llvm::SmallVector<StandIn> StandIns;
+  /// The elements that vectors were given, and that they had when destroyed.
+  llvm::SmallVector<std::pair<Value *, const Stmt *>> Allocated, Freed;
   llvm::DenseMap<const clang::OpaqueValueExpr *, Value *> Opaques;
   /// The object that `this` means in a default member initializer.
   Value *Initializing = nullptr;

@@ -136,6 +136,8 @@ void Lifter::construct(const CXXConstructExpr &E, Value *Into, QualType T) {
     zero(Into, T);
   if (Constructor.isTrivial())
     return copy(Into, evaluate(E.getArg(0)), T);
+  if (constructVector(E, Into))
+    return;
   inlineCall(Constructor, Into,
              evaluateArguments(Constructor, {E.getArgs(), E.getNumArgs()}),
              nullptr);
@@ -162,7 +164,7 @@ Value *Lifter::placementNew(const CXXNewExpr &E) {
 }
 
 void Lifter::destroy(Value *Address, QualType T) {
-  if (!T.isDestructedType())
+  if (!T.isDestructedType() || destroyVector(Address, T))
     return;
   if (const auto *Array = Context.getAsConstantArrayType(T))
     return forEachElement(0, Array->getZExtSize(), [&](Value *Index) {

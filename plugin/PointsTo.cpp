@@ -105,6 +105,22 @@ bool PointsTo::escapes(const Value *Object) const {
   return Escaped.test(Numbers.lookup(Object));
 }
 
+bool PointsTo::outlivesItsBlock(const Value *Object) const {
+  const auto IsWithin = [&](const ir::Block *Inner) {
+    while (Inner != Object->block() && Inner->parent())
+      Inner = Inner->parent()->parent();
+    return Inner == Object->block();
+  };
+  return escapes(Object) || llvm::any_of(Numbers, [&](const auto &Holder) {
+           return Contents[Holder.second].test(Numbers.lookup(Object)) &&
+                  !IsWithin(Holder.first->block());
+         });
+}
+
+bool PointsTo::mayPointOutside(const Value *Pointer) const {
+  return Targets.lookup(Pointer).test(Outside);
+}
+
 bool PointsTo::isCompared(const Value *Object) const {
   return Compared.test(Numbers.lookup(Object));
 }

@@ -19,6 +19,9 @@ public:
   bool isWritten(const ir::Value *Object) const;
   /// Whether its address may outlive the code.
   bool escapes(const ir::Value *Object) const;
+  /// Whether its address may be kept in an alloca that outlives it.
+  bool outlivesItsBlock(const ir::Value *Object) const;
+  bool mayPointOutside(const ir::Value *Pointer) const;
   /// Whether its address may be compared with one from outside.
   bool isCompared(const ir::Value *Object) const;
 

@@ -1,6 +1,7 @@
 #include "plugin/Regions.h"
 
 #include "plugin/Attributes.h"
+#include "plugin/Layout.h"
 #include "plugin/Site.h"
 #include "plugin/SourceText.h"
 #include "plugin/Syntax.h"
@@ -29,7 +30,8 @@ bool mustKeepItsScope(const Decl &D, const Uses &Known) {
         return Temporary && Temporary->getExtendingDecl();
       });
   if (HoldsTemporary || !Variable->hasLocalStorage() ||
-      Variable->getType().isDestructedType() ||
+      (Variable->getType().isDestructedType() &&
+       !isPlainVector(Variable->getType())) ||
       Variable->isUsableInConstantExpressions(D.getASTContext()))
     return true;
   return !Variable->getType()->isReferenceType() &&

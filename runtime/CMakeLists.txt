@@ -1,9 +1,12 @@
 add_library(cuke_rt SHARED
   Assert.cpp
+  Compact.cpp
+  Machine.cpp
   OpenMP.cpp
   Parallel.cpp
   Save.cpp
   Settings.cpp
+  Temporaries.cpp
   Trace.cpp
   device/Box.cpp
   device/ByteSet.cpp

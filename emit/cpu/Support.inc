@@ -84,6 +84,13 @@ CUKE_INLINE bool mul_overflows(i64 a, i64 b) {
   return __builtin_mul_overflow(a, b, &a);
 }
 
+struct temporary {
+  ptr bytes;
+  CUKE_INLINE explicit temporary(i64 size) : bytes(cuke_rt_allocate(size)) {}
+  temporary(const temporary &) = delete;
+  CUKE_INLINE ~temporary() { cuke_rt_free(bytes); }
+};
+
 using chunk_function = bool (*)(const void *context, i64 chunk);
 
 CUKE_INLINE bool launch(i64 chunks, const void *context, chunk_function body) {

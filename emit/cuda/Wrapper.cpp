@@ -104,7 +104,7 @@ private:
   WrapperExpressions Own;
   Block &Body;
   llvm::ArrayRef<Kernel> Kernels;
-  unsigned Windows = 0;
+  unsigned Windows = 0, Temporaries = 0;
 };
 
 void WrapperWriter::writeAccess(const Op &Access) {
@@ -168,7 +168,15 @@ void WrapperWriter::write(const Op &O) {
     return writeAccess(O);
   switch (O.Kind) {
   case OpKind::Alloca:
-    return;
+    if (O.operands().empty())
+      return;
+    line("const ptr {0} = session.temporary({1}, {2});",
+         Spell.declare(O.result()), Temporaries++, Spell(O.operand(0)));
+    line("if (!{0})", Spell(O.result()));
+    return line("  {0}", GiveUp);
+  case OpKind::Fail:
+    // The CPU will come to the same point, and throw with no session open.
+    return O.Attrs.Throws ? line("{0}", GiveUp) : HostFunction::write(O);
   case OpKind::Need:
   case OpKind::Reach:
     return writeNeed(O);
@@ -202,8 +210,9 @@ std::string WrapperWriter::run(llvm::StringRef Forecast) {
                    [&](const Op &O) { return Wanted(O) && !isInLaunch(O); });
   };
   // The session may write to a local until it is closed.
-  for (const Op *Local :
-       OnHost([](const Op &O) { return O.is(OpKind::Alloca); }))
+  for (const Op *Local : OnHost([](const Op &O) {
+         return O.is(OpKind::Alloca) && O.operands().empty();
+       }))
     HostFunction::write(*Local);
   line("device_session<{0}> session;", OnHost([](const Op &O) {
                                          return isAccess(O) && needsWindow(O);

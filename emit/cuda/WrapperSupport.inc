@@ -40,6 +40,9 @@ template <unsigned Windows> struct device_session {
     return at;
   }
 
+  CUKE_INLINE ptr temporary(unsigned which, i64 size) {
+    return cuke_rt_temporary(handle, which, size);
+  }
   CUKE_INLINE void begin_nest() { cuke_rt_begin_nest(handle); }
 
   template <class... StridesAndCounts>

@@ -70,6 +70,21 @@ Op *bufferOf(Value *Pointer) {
   return definedBy(Pointer, OpKind::Buffer);
 }
 
+bool findAccesses(const Value *Pointer, llvm::SmallVectorImpl<Op *> &Accesses) {
+  return llvm::all_of(Pointer->users(), [&](Op *User) {
+    if (llvm::count(User->operands(), Pointer) > 1)
+      return false;
+    if (isAccess(*User) && addressOf(*User) == Pointer) {
+      Accesses.push_back(User);
+      return true;
+    }
+    if (User->is(OpKind::Buffer) && User->operand(1) == Pointer)
+      return true;
+    return derivesPointer(User) && User->operand(0) == Pointer &&
+           findAccesses(User->result(), Accesses);
+  });
+}
+
 FixedOffset splitFixedOffset(Value *Pointer) {
   uint64_t Bytes = 0;
   while (derivesPointer(Pointer->definition())) {

@@ -11,6 +11,10 @@ Value *baseOf(Value *Pointer);
 /// The `buffer` that \p Pointer is derived from, if any.
 Op *bufferOf(Value *Pointer);
 
+/// Adds the loads and stores through \p Pointer. False if it has another use,
+/// so that there may be more.
+bool findAccesses(const Value *Pointer, llvm::SmallVectorImpl<Op *> &Accesses);
+
 /// A pointer as another one plus a constant.
 struct FixedOffset {
   Value *Stem = nullptr;

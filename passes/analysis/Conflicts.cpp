@@ -57,8 +57,10 @@ Transcript::Transcript(const Atoms &Table, const Op &Scope,
     // Without the constants, accesses to neighbouring fields ask the same.
     const int64_t Shift = Row.Second.constantTerm();
     const std::string First = affine(Row.First - Shift, 0);
-    Meeting += llvm::formatv(" and {0} <= {1} + {2} <= {3}", Row.Low, First,
-                             affine(Shift - Row.Second, 1), Row.High);
+    Meeting += llvm::formatv(" and {0} <= {1} + {2}", Row.Low, First,
+                             affine(Shift - Row.Second, 1));
+    if (Row.High)
+      Meeting += " <= " + std::to_string(*Row.High);
   }
   if (Question.DistinctIterations)
     for (const Polynomial &Fact : Question.First.NonNegative)

@@ -21,7 +21,9 @@ struct ConflictQuestion {
   /// They meet if, for every row, `First - Second` lies in [Low, High].
   struct Row {
     Polynomial First, Second;
-    int64_t Low = 0, High = 0;
+    int64_t Low = 0;
+    /// None for no limit.
+    std::optional<int64_t> High = 0;
   };
   llvm::SmallVector<Row> Rows;
 };
@@ -39,6 +41,8 @@ public:
   /// Conditions on the parameters under which the accesses never meet. None if
   /// they meet whenever the loops are long, since a guard would be futile.
   std::optional<std::vector<Clause>> avoid(const ConflictQuestion &Question);
+
+  size_t questionsSolved() const { return Answers.size(); }
 
 private:
   const Atoms &Table;

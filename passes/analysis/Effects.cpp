@@ -122,6 +122,57 @@ llvm::SmallVector<Op *> outermostLoops(Block &Body) {
   return Loops;
 }
 
+llvm::SmallVector<Op *> outermostRaised(Block &Body) {
+  llvm::SmallVector<Op *> Loops;
+  for (Op &O : Body)
+    if (isRaised(O))
+      Loops.push_back(&O);
+    else if (!O.is(OpKind::Parallel))
+      for (Block &Inner : O.blocks())
+        Loops.append(outermostRaised(Inner));
+  return Loops;
+}
+
+unsigned depthOf(Op &Loop) {
+  unsigned Within = 0;
+  for (Block &Body : Loop.blocks())
+    for (Op *Inner : outermostLoops(Body))
+      Within = std::max(Within, depthOf(*Inner));
+  return Within + 1;
+}
+
+Op *perfectlyNested(Op &Loop) {
+  const llvm::SmallVector<Op *> Inner = outermostLoops(Loop.block());
+  const auto IsQuiet = [&](const Op &O) {
+    return &O == Inner.front() || !(hasSideEffects(O) || O.is(OpKind::Alloca));
+  };
+  return Loop.isCounted() && Inner.size() == 1 && Inner.front()->isCounted() &&
+                 Inner.front()->parentOp() == &Loop &&
+                 llvm::all_of(Loop.block(), IsQuiet)
+             ? Inner.front()
+             : nullptr;
+}
+
+bool dependsOn(const Value *V, const Value *Source) {
+  llvm::SetVector<const Value *> Reached;
+  Reached.insert(V);
+  for (size_t Next = 0; Next < Reached.size(); ++Next) {
+    const Value *At = Reached[Next];
+    if (At == Source)
+      return true;
+    Op *From = At->definition();
+    // A carried value may come from anything in its loop.
+    if (!From && At->argumentOf() && !loopOfIndex(At))
+      From = At->argumentOf()->parent();
+    if (!From)
+      continue;
+    Reached.insert(From->operands().begin(), From->operands().end());
+    for (const Value *Captured : capturesOf(*From))
+      Reached.insert(Captured);
+  }
+  return false;
+}
+
 unsigned countOps(Block &Body) {
   unsigned Count = 0;
   Body.walk([&](const Op &O) { Count += !O.is(OpKind::Yield); });

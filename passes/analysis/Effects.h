@@ -54,6 +54,13 @@ bool onlyExits(const Block &Arm);
 bool containsLoop(const Block &Body);
 /// The loops within \p Body that no other loop within it holds.
 llvm::SmallVector<Op *> outermostLoops(Block &Body);
+/// The raised loops within \p Body that no other holds, nor any `parallel`.
+llvm::SmallVector<Op *> outermostRaised(Block &Body);
+/// How deep the loops from \p Loop inwards are nested; 1 for a flat one.
+unsigned depthOf(Op &Loop);
+/// The loop in the body of \p Loop, if nothing else there is a loop or has side
+/// effects.
+Op *perfectlyNested(Op &Loop);
 unsigned countOps(Block &Body);
 
 bool isIntegerDivision(const Op &O);
@@ -66,6 +73,11 @@ Values conjunctsOf(Value *Condition);
 
 /// The counted loop whose index \p V is, if any.
 Op *loopOfIndex(const Value *V);
+
+inline Value *indexOf(const Op &Loop) { return Loop.block().argument(0); }
+
+/// Whether \p V is computed from \p Source, which may be a loop's argument.
+bool dependsOn(const Value *V, const Value *Source);
 
 /// A loop's carried values, as its first block takes them, as they enter the
 /// loop, and as each iteration leaves them.

@@ -90,6 +90,8 @@ Interval rangeOfResult(const Op &O, Type Ty, unsigned Depth) {
     const Interval A = Operand(1), B = Operand(2);
     return {std::min(A.Low, B.Low), std::max(A.High, B.High)};
   }
+  case OpKind::Machine:
+    return {1, INT32_MAX};
   case OpKind::Extent: {
     const Wide Step = std::max<Wide>(Operand(2).Low, 1);
     const Wide Span = std::max<Wide>(Operand(1).High - Operand(0).Low, 0);

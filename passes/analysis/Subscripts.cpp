@@ -2,6 +2,7 @@
 
 #include "passes/analysis/Bounds.h"
 #include <numeric>
+#include <set>
 
 namespace cuke::passes {
 namespace {
@@ -40,11 +41,47 @@ llvm::SmallVector<Polynomial> findStrides(const Polynomial &First,
   return Strides;
 }
 
+/// The constant factors of what varies, but for the least: the lengths of the
+/// rows of `double a[][100]`. The longest comes first.
+llvm::SmallVector<Polynomial> findFixedStrides(const Polynomial &First,
+                                               const Polynomial &Second,
+                                               const Atoms &Table,
+                                               const Op &Scope, int64_t Size) {
+  std::set<int64_t> Factors{Size};
+  for (const Polynomial *Offset : {&First, &Second})
+    for (const auto &[Product, Coefficient] : Offset->terms())
+      if (Product.size() == 1 && Table.varies(Product.front(), Scope))
+        Factors.insert(std::abs(Coefficient));
+  llvm::SmallVector<Polynomial> Strides;
+  int64_t Shorter = Size;
+  for (const int64_t Factor : Factors)
+    if (Factor / 3 >= Shorter) { // Else a step along a row, or a diagonal.
+      Strides.insert(Strides.begin(), Factor);
+      Shorter = Factor;
+    }
+  return Strides;
+}
+
+/// As `divide`, but a constant leaves the least remainders, of either sign.
+std::pair<Polynomial, Polynomial> splitAt(const Polynomial &Offset,
+                                          const Polynomial &Stride) {
+  const std::optional<int64_t> Fixed = Stride.asConstant();
+  if (!Fixed)
+    return Offset.divide(Stride);
+  Polynomial Subscript;
+  for (const auto &[Product, Coefficient] : Offset.terms())
+    Subscript =
+        Subscript +
+        Polynomial::term(
+            Product, llvm::divideFloorSigned(Coefficient + *Fixed / 2, *Fixed));
+  return {Subscript, Offset - Subscript * Stride};
+}
+
 } // namespace
 
 bool addOverlapRows(const ByteRange &First, const ByteRange &Second,
                     ConflictQuestion &Question, std::vector<Clause> &Provided,
-                    Atoms &Table, const Op &Scope) {
+                    Atoms &Table, const Op &Scope, bool FixedRows) {
   // Terms that both runs share cancel, however unruly they are.
   Polynomial A = First.Offset, B = Second.Offset;
   for (const auto &[Product, Coefficient] : Second.Offset.terms()) {
@@ -57,9 +94,16 @@ bool addOverlapRows(const ByteRange &First, const ByteRange &Second,
 
   llvm::SmallVector<ConflictQuestion::Row> Rows;
   std::vector<Clause> Needed;
-  for (const Polynomial &Stride : findStrides(A, B, Table, Scope)) {
-    auto [SubscriptA, RestA] = A.divide(Stride);
-    const auto [SubscriptB, RestB] = B.divide(Stride);
+  llvm::SmallVector<Polynomial> Strides = findStrides(A, B, Table, Scope);
+  if (FixedRows) {
+    const auto Fixed = findFixedStrides(A, B, Table, Scope, First.Size);
+    if (Fixed.empty())
+      return false;
+    Strides.append(Fixed);
+  }
+  for (const Polynomial &Stride : Strides) {
+    auto [SubscriptA, RestA] = splitAt(A, Stride);
+    const auto [SubscriptB, RestB] = splitAt(B, Stride);
     const int64_t Unit = std::gcd(SubscriptA.content(), SubscriptB.content());
     Bounds OfA(Table, Question.First, Scope),
         OfB(Table, Question.Second, Scope);
@@ -77,7 +121,8 @@ bool addOverlapRows(const ByteRange &First, const ByteRange &Second,
     for (const int64_t Borrow : {1, -1}) {
       const Polynomial &Crowded = Borrow > 0 ? Below : Above;
       const Polynomial Excess = Crowded - Pitch;
-      if (!Excess.terms().empty() && !Excess.asConstant() &&
+      if (!Pitch.asConstant() && !Excess.terms().empty() &&
+          !Excess.asConstant() &&
           Excess.leadingMonomial() == Pitch.leadingMonomial() &&
           Excess.terms().rbegin()->second > 0) {
         SubscriptA = SubscriptA - Unit * Borrow;

@@ -16,11 +16,11 @@ struct ByteRange {
 ///
 /// isl cannot multiply unknowns, so i * ld + j becomes a row for i and a row
 /// for j. That holds only while the j's differ by less than |ld|, which is
-/// added to
-/// \p Provided. Returns false, adding nothing, where it cannot be made to hold.
+/// added to \p Provided. Returns false, adding nothing, where it cannot be made
+/// to hold. With \p FixedRows, a constant counts as an ld too.
 bool addOverlapRows(const ByteRange &First, const ByteRange &Second,
                     ConflictQuestion &Question, std::vector<Clause> &Provided,
-                    Atoms &Table, const Op &Scope);
+                    Atoms &Table, const Op &Scope, bool FixedRows = false);
 
 } // namespace cuke::passes
 

@@ -2,6 +2,8 @@
 
 #include "passes/cpu/Cost.h"
 #include "passes/cpu/VectorPlan.h"
+#include "passes/loops/Code.h"
+#include "passes/loops/Dependences.h"
 #include "passes/raise/Runs.h"
 
 namespace cuke::passes {
@@ -15,6 +17,7 @@ constexpr double WorkForThreads = 200'000, WorkPerChunk = 40'000;
 constexpr int64_t MaxChunks = 1024, MaxReductionChunks = 256;
 /// Chunks of a flat loop are whole vectors and whole cache lines.
 constexpr int64_t FlatGranule = 64;
+constexpr int64_t ChunksPerThread = 2;
 
 class Splitter {
 public:
@@ -24,7 +27,9 @@ public:
 private:
   Value *buildWork(Op &Loop, double Lanes);
   Value *buildCountOf(const Op &Loop);
-  void buildChunking(int64_t Granule);
+  void buildChunking(Value *Work, int64_t Granule);
+  Value *buildPieces(Value *Work);
+  void narrowToPiece(Op &Run, Value *Piece) const;
   unsigned widestUseful() const;
   Value *number(double Amount) { return F.floating(Scalar::F64, Amount); }
 
@@ -32,6 +37,8 @@ private:
   Op &Root;
   Builder B;
   Value *ChunkSize = nullptr, *Chunks = nullptr;
+  /// Set if the loop within is cut up too, into pieces of this size.
+  Value *PieceSize = nullptr;
   bool Vectorized = false;
 };
 
@@ -46,12 +53,11 @@ Value *Splitter::buildCountOf(const Op &Loop) {
 
 /// An estimate for one run of \p Loop, within a loop that has \p Lanes.
 Value *Splitter::buildWork(Op &Loop, double Lanes) {
-  const VectorPlanner::Choice Plan =
-      VectorPlanner(F, TypicalWidth).choose(Loop);
-  if (Plan.Shape && Lanes == 1) {
-    Lanes = Plan.Shape->Lanes;
-    Vectorized = true;
-  }
+  if (Lanes == 1)
+    if (const auto Shape = VectorPlanner(F, TypicalWidth).shapeOf(Loop)) {
+      Lanes = Shape->Lanes;
+      Vectorized = true;
+    }
   Value *Iteration = number(0);
   for (Block &Body : Loop.blocks()) {
     const double Own =
@@ -63,8 +69,10 @@ Value *Splitter::buildWork(Op &Loop, double Lanes) {
   return B.mul(Iteration, buildCountOf(Loop));
 }
 
-void Splitter::buildChunking(int64_t Granule) {
-  Value *Count = Root.operand(0), *Work = buildWork(Root, 1);
+void Splitter::buildChunking(Value *Work, int64_t Granule) {
+  Value *Count = Root.operand(0);
+  if (Root.Attrs.Coarse)
+    Work = B.mul(B.cast(Count, Scalar::F64), number(WorkForThreads));
   const auto Split = [&](Builder &Inner) {
     const auto DivideUp = [&](Value *Whole, Value *Part) {
       Value *Fewer = Inner.sub(Whole, Inner.i64(1));
@@ -88,13 +96,48 @@ void Splitter::buildChunking(int64_t Granule) {
   Chunks->Name = "chunks";
 }
 
+/// A short loop round a long one has too few iterations for many threads. Gives
+/// the number of pieces into which each is cut.
+Value *Splitter::buildPieces(Value *Work) {
+  Op *Inner = perfectlyNested(Root);
+  if (Root.numResults() || Root.Attrs.Coarse || !Inner ||
+      !Inner->is(OpKind::Generate) || Root.defines(Inner->operand(0)) ||
+      rangeOf(Inner->operand(0)).High <= FlatGranule ||
+      rangeOf(Root.operand(0)).Low >= MaxChunks ||
+      // It would be read again after another piece has run.
+      llvm::any_of(Root.block(),
+                   [&](Op &O) { return &O != Inner && touchesMemory(O); }))
+    return nullptr;
+  Code C(B);
+  const Int Length = most(C(Inner->operand(0)), 1);
+  const Int Wanted = C.machine(MachineFact::Threads) * ChunksPerThread;
+  const Int Pieces = C.select(C(B.le(number(4 * WorkForThreads), Work)),
+                              divideUp(Wanted, most(C(Chunks), 1)), 1);
+  // Whole vectors, so that the number of threads changes no rounding.
+  const auto Shape =
+      VectorPlanner(F, *std::rbegin(VectorWidths)).shapeOf(*Inner);
+  PieceSize = roundUp(divideUp(Length, Pieces), Shape ? FlatGranule : 1);
+  return divideUp(Length, C(PieceSize));
+}
+
+void Splitter::narrowToPiece(Op &Run, Value *Piece) const {
+  Op &Inner = *perfectlyNested(Run);
+  Code C(Builder(F, &Inner));
+  const Int First = C(Piece) * PieceSize;
+  buildRun(C.B, Inner, First, least(C(Inner.operand(0)) - First, PieceSize),
+           {});
+  Inner.erase();
+}
+
 /// Scalar code gains nothing from wider vectors but the FMA that comes with
 /// them.
 unsigned Splitter::widestUseful() const {
   const auto Multiplies = [](const Op &O) {
     return O.is(OpKind::Mul) && O.result()->type().isFloat();
   };
-  if (Vectorized)
+  if (Root.Attrs.Cold)
+    return VectorWidths[0];
+  if (Vectorized || !collect(Root, OpKind::Scan).empty())
     return *std::rbegin(VectorWidths);
   return F.Strict || collect(Root, Multiplies).empty() ? VectorWidths[0]
                                                        : TypicalWidth;
@@ -103,10 +146,12 @@ unsigned Splitter::widestUseful() const {
 void Splitter::run() {
   int64_t Granule = FlatGranule;
   if (containsLoop(Root.block())) {
-    const auto Shape = VectorPlanner(F, TypicalWidth).choose(Root).Shape;
+    const auto Shape = VectorPlanner(F, TypicalWidth).shapeOf(Root);
     Granule = Shape ? Shape->iterations() : 1;
   }
-  buildChunking(Granule);
+  Value *Work = buildWork(Root, 1);
+  buildChunking(Work, Granule);
+  Value *Pieces = Granule == 1 ? buildPieces(Work) : nullptr;
 
   const Values Start = startOfRun(B, Root);
   Values Partials;
@@ -119,17 +164,23 @@ void Splitter::run() {
         Inner.mul(Chunk, Inner.i64(Start[Slot]->type().bytes())));
   };
 
-  Op *Launch = B.create(OpKind::Parallel, Chunks);
+  Op *Launch =
+      B.create(OpKind::Parallel, Pieces ? B.mul(Chunks, Pieces) : Chunks);
   for (const unsigned Width : VectorWidths) {
     Launch->Attrs.Integers.push_back(Width);
     Builder Inner = B.within(Launch->addBlock());
     Value *Chunk = Inner.block().addArgument(Scalar::I64, "chunk");
-    Value *First = Inner.mul(Chunk, ChunkSize);
+    Value *First = Inner.mul(
+        Pieces ? Inner.binary(OpKind::Div, Chunk, Pieces) : Chunk, ChunkSize);
     Value *Count =
         Inner.binary(OpKind::Min, ChunkSize, Inner.sub(Root.operand(0), First));
     if (Root.operand(0)->isConstant())
       Count = Inner.binary(OpKind::Min, Count, Root.operand(0));
-    for (Value *Result : buildRun(Inner, Root, First, Count, Start)->results())
+    Value *Piece = Pieces ? Inner.binary(OpKind::Rem, Chunk, Pieces) : nullptr;
+    Op *Run = buildRun(Inner, Root, First, Count, Start);
+    if (Piece)
+      narrowToPiece(*Run, Piece);
+    for (Value *Result : Run->results())
       Inner.store(Result, PartialOf(Inner, Result->index(), Chunk));
     Inner.yield();
     if (Width >= widestUseful())
@@ -147,22 +198,13 @@ void Splitter::run() {
   Root.replaceWith(Merge->results());
 }
 
-void parallelizeWithin(Function &F, Block &Body, Report &Log) {
-  for (Op *Loop : outermostLoops(Body)) {
-    if (isRaised(*Loop)) {
-      Log.threaded(*Loop);
-      Splitter(F, *Loop).run();
-      continue;
-    }
-    for (Block &Inner : Loop->blocks())
-      parallelizeWithin(F, Inner, Log);
-  }
-}
-
 } // namespace
 
 void parallelize(Function &F, Report &Log) {
-  parallelizeWithin(F, F.body(), Log);
+  for (Op *Loop : outermostRaised(F.body())) {
+    Log.threaded(*Loop);
+    Splitter(F, *Loop).run();
+  }
 }
 
 } // namespace cuke::passes

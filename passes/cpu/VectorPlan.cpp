@@ -61,6 +61,10 @@ VectorPlanner::Trial VectorPlanner::tryShape(Op &Loop, unsigned Lanes) {
   return Result;
 }
 
+std::optional<VectorShape> VectorPlanner::shapeOf(Op &Loop) {
+  return isCandidate(Loop) ? choose(Loop).Shape : std::nullopt;
+}
+
 VectorPlanner::Choice VectorPlanner::choose(Op &Loop) {
   llvm::DenseMap<const Op *, double> InnerCosts;
   bool InnerVectors = false;
@@ -68,8 +72,7 @@ VectorPlanner::Choice VectorPlanner::choose(Op &Loop) {
   for (Block &Body : Loop.blocks()) {
     for (Op *Inner : outermostLoops(Body)) {
       const Choice Own = choose(*Inner);
-      InnerVectors |=
-          Own.Shape || (containsLoop(Inner->block()) && !Own.WhyNot);
+      InnerVectors |= Own.Shape || (depthOf(*Inner) > 1 && !Own.WhyNot);
       InnerCosts[Inner] =
           expectedCount(*Inner) * Own.Cost +
           (Own.Shape ? LoopOverhead + MergeOverhead * Inner->numResults() : 0);
@@ -82,7 +85,7 @@ VectorPlanner::Choice VectorPlanner::choose(Op &Loop) {
       Result.WhyNot = Why;
     return Result;
   };
-  if (!isRaised(Loop))
+  if (!isCandidate(Loop))
     return Decline({});
 
   // The widest value fills a register. Which that is shows only on trying.

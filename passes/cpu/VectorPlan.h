@@ -20,6 +20,12 @@ public:
     double Cost = 0;
   };
   Choice choose(Op &Loop);
+  /// The shape that `choose` gives, at no cost where there can be none.
+  std::optional<VectorShape> shapeOf(Op &Loop);
+
+  static bool isCandidate(const Op &Loop) {
+    return isRaised(Loop) && !Loop.Attrs.Coarse;
+  }
 
 private:
   struct Trial {

@@ -3,6 +3,7 @@
 #include "passes/cpu/Cost.h"
 #include "passes/cpu/VectorLoop.h"
 #include "passes/cpu/VectorPlan.h"
+#include "passes/cpu/VectorScan.h"
 #include "passes/raise/Runs.h"
 
 namespace cuke::passes {
@@ -10,7 +11,10 @@ namespace cuke::passes {
 static void vectorizeWithin(Function &F, Block &Body, unsigned Width,
                             Report *Log) {
   for (Op *Loop : outermostLoops(Body)) {
-    const VectorPlanner::Choice Best = VectorPlanner(F, Width).choose(*Loop);
+    const VectorPlanner::Choice Best =
+        VectorPlanner::isCandidate(*Loop)
+            ? VectorPlanner(F, Width).choose(*Loop)
+            : VectorPlanner::Choice{};
     if (Log && Best.WhyNot && isRaised(*Loop))
       Log->notVectorized(*Loop, *Best.WhyNot);
     if (Best.Shape) {
@@ -18,6 +22,11 @@ static void vectorizeWithin(Function &F, Block &Body, unsigned Width,
         Log->vectorized(*Loop);
       Builder B(F, Loop);
       const VectorLoop Vectors = buildVectorLoop(B, *Loop, *Best.Shape);
+      if (!containsLoop(Loop->block()) &&
+          buildMaskedRest(B, *Loop, Vectors, Best.Shape->Lanes, Width)) {
+        Loop->erase();
+        continue;
+      }
       Op *Rest = buildRun(B, *Loop, Vectors.FirstLeft, Vectors.CountLeft,
                           Vectors.Carried);
       Loop->replaceWith(Rest->results());
@@ -32,10 +41,13 @@ static void vectorizeWithin(Function &F, Block &Body, unsigned Width,
 void vectorize(Function &F, Report &Log) {
   for (const Op *Launch : collect(F.body(), OpKind::Parallel))
     for (auto [Body, Width] :
-         llvm::zip(Launch->blocks(), Launch->Attrs.Integers))
+         llvm::zip(Launch->blocks(), Launch->Attrs.Integers)) {
+      for (Op *Scan : collect(Body, OpKind::Scan))
+        lowerScan(F, *Scan, Width);
       vectorizeWithin(
           F, Body, Width,
           Width == TypicalWidth || Launch->numBlocks() == 1 ? &Log : nullptr);
+    }
 
   F.body().walk([](Op &O) {
     if (isRaised(O)) {

@@ -48,6 +48,8 @@ Values Widener::partsOf(Value *V) {
   const Widened Wide = (*this)[V];
   if (!Wide.Parts.empty())
     return Wide.Parts;
+  if (Wide.Stride && !V->type().isPointer())
+    return ramp(B, Shape, Wide.First, Wide.Stride);
   return Values(Shape.Parts,
                 B.splat(Wide.First ? Wide.First : B.function().undef(V->type()),
                         Shape.Lanes));
@@ -79,12 +81,6 @@ void Widener::bindParts(llvm::ArrayRef<Value *> Originals,
     Known[Original] = {.Parts = Parts};
     Flat = Flat.drop_front(Shape.Parts);
   }
-}
-
-void Widener::bindLinear(const Value *Original, Value *First, Value *Stride) {
-  Known[Original] = {First, Stride,
-                     First->type().isPointer() ? Values{}
-                                               : ramp(B, Shape, First, Stride)};
 }
 
 Value *Widener::anyOf(const Values &Truths) {
@@ -136,7 +132,7 @@ bool Widener::widenLinear(const Op &O) {
   Value *First = Known[O.result()].First;
   // The first lane may be masked off, where the promise need not hold.
   First->definition()->Attrs.Exact = false;
-  bindLinear(O.result(), First, Stride);
+  Known[O.result()].Stride = Stride;
   return true;
 }
 
@@ -234,8 +230,53 @@ void Widener::widenIf(const Op &If) {
   bindParts(If.results(), Chosen);
 }
 
+/// Goes on until the last lane is done. Each keeps the results that it left
+/// with.
+void Widener::widenWhile(const Op &Loop) {
+  Values Initial = Active;
+  if (Initial.empty())
+    Initial.append(Shape.Parts, B.constant({Scalar::Bool, Shape.Lanes}, 1));
+  const Values Unset = undefinedParts(Loop.results(), B);
+  Initial.append(Unset);
+  Initial.append(flatPartsOf(Loop.operands()));
+  Op *Copy = B.create(OpKind::While, Initial, typesOf(Unset));
+  Copy->Loc = Loop.Loc;
+  Builder Header = B.within(Copy->addBlock()),
+          Body = B.within(Copy->addBlock());
+  for (const Value *V : Initial)
+    Header.block().addArgument(V->type());
+  const Values Arguments = Header.block().arguments();
+  const llvm::ArrayRef<Value *> Kept =
+      llvm::ArrayRef(Arguments).drop_front(Shape.Parts);
+  bindParts(carriedArguments(Loop), Kept.drop_front(Unset.size()));
+
+  const llvm::SaveAndRestore Entered(Active,
+                                     Values(Arguments.begin(), Kept.begin()));
+  const Values Yielded = widenBlock(Loop.block(0), Header);
+  Values Results;
+  for (auto [Index, V] :
+       llvm::enumerate(llvm::drop_begin(Yielded, Shape.Parts)))
+    Results.push_back(
+        Header.select(Active[Index % Shape.Parts], V, Kept[Index]));
+  for (auto [Mask, Condition] : llvm::zip(Active, Yielded))
+    Mask = Header.both(Mask, Condition);
+  {
+    const llvm::SaveAndRestore Here(B, Header);
+    Values Operands{anyOf(Active)};
+    Operands.append(Results);
+    B.yield(Operands);
+  }
+  Values Next = Active;
+  Next.append(Results);
+  Next.append(widenBlock(Loop.block(1), Body));
+  Body.yield(Next);
+  bindParts(Loop.results(), Copy->results());
+}
+
 void Widener::widenInnerLoop(const Op &Loop) {
-  if (!Loop.isCounted() || !(*this)[Loop.operand(0)].isUniform())
+  if (!Loop.isCounted())
+    return widenWhile(Loop);
+  if (!(*this)[Loop.operand(0)].isUniform())
     return fail("the length of a loop within it differs between iterations");
   Builder Outside = B;
   Op *Copy = Outside.forLoop(
@@ -288,7 +329,7 @@ void Widener::widen(const Op &O) {
 
 std::vector<Values> Widener::run(const Op &Loop, Value *First,
                                  llvm::ArrayRef<Values> Carried) {
-  bindLinear(Loop.block().argument(0), First, B.i64(1));
+  Known[indexOf(Loop)] = {First, B.i64(1)};
   for (auto [Argument, Parts] : llvm::zip(carriedArguments(Loop), Carried))
     bindParts(Argument, Parts);
   Builder Into = B;

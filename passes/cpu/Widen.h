@@ -19,7 +19,7 @@ struct Widened {
   Value *First = nullptr;
   /// What it grows by; null if it does not. For a pointer, i64 bytes.
   Value *Stride = nullptr;
-  /// If it is not the same in all: a vector for each part. None for pointers.
+  /// Otherwise a vector for each part. None for pointers.
   Values Parts;
 
   bool isUniform() const { return First && !Stride; }
@@ -30,7 +30,9 @@ struct Widened {
 /// is read or written for a lane that is masked off.
 class Widener {
 public:
-  Widener(Builder B, VectorShape Shape) : B(B), Shape(Shape) {}
+  /// \p Active has the lanes that run, if not all do.
+  Widener(Builder B, VectorShape Shape, Values Active = {})
+      : B(B), Shape(Shape), Active(std::move(Active)) {}
 
   /// Builds the iterations from \p First. \p Carried and the result have the
   /// parts of each carried value.
@@ -52,7 +54,6 @@ private:
   void requireVectorsOf(Type Ty);
   void bindParts(llvm::ArrayRef<Value *> Originals,
                  llvm::ArrayRef<Value *> Flat);
-  void bindLinear(const Value *Original, Value *First, Value *Stride);
   Value *anyOf(const Values &Truths);
   void fail(llvm::StringRef Reason, llvm::StringRef Remedy = "");
 
@@ -64,6 +65,7 @@ private:
   Value *widenMath(const Op &O, const Values &Operands);
   void widenIf(const Op &If);
   void widenInnerLoop(const Op &Loop);
+  void widenWhile(const Op &Loop);
 
   // In WidenAccess.cpp.
   void widenAccess(const Op &Access);

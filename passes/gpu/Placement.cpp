@@ -47,6 +47,10 @@ static std::optional<Obstacle> checkOp(const Function &F, const Op &O,
   const auto IsLong = [](Value *V) { return V->type() == Scalar::LongDouble; };
   if (llvm::any_of(O.operands(), IsLong) || llvm::any_of(O.results(), IsLong))
     return Obstacle{"a GPU has no long double", "use double"};
+  if (O.is(OpKind::Alloca) && !O.operands().empty())
+    return Obstacle{"each iteration allocates " +
+                        quoted(O.result()->Name, "a vector"),
+                    "use an array of a fixed size"};
   if (O.is(OpKind::Math))
     return checkMath(F, O);
   if (isAccessOrUpdate(O))

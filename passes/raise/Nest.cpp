@@ -2,6 +2,7 @@
 
 #include "passes/analysis/Alias.h"
 #include "passes/analysis/Bounds.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace cuke::passes {
 
@@ -93,6 +94,10 @@ Place Nest::placeOf(Value *Pointer, int64_t Size, const Domain &When) {
   if (!Scope.defines(Result.Base))
     Result.Hull = hullOf(Result.Bytes, When, Scope);
 
+  if (const Op *Local = definedBy(Result.Base, OpKind::Alloca);
+      Local && !Result.Hull && !Local->operands().empty() &&
+      !Scope.contains(Local))
+    Result.Hull = {0, Table.leaf(Local->operand(0))};
   const Op *Buffer = bufferOf(Pointer);
   if (!Buffer)
     return Result;
@@ -110,6 +115,14 @@ Place Nest::placeOf(Value *Pointer, int64_t Size, const Domain &When) {
   return Result;
 }
 
+AccessList Nest::accessesIn(const Op &Part) const {
+  AccessList Found;
+  for (const Access &Of : Accesses)
+    if (Part.contains(Of.Source))
+      Found.push_back(&Of);
+  return Found;
+}
+
 Access Nest::describe(Op &Source) {
   Domain When = contextOf(*Source.parent()).Facts;
   if (Value *Mask = maskOf(Source))
@@ -125,16 +138,22 @@ bool Nest::isIndirect(const Access &Of) const {
 }
 
 bool Nest::avoidOverlap(const Place &A, const Place &B,
-                        ConflictQuestion Question,
+                        const ConflictQuestion &Question,
                         std::vector<Clause> &Provided) {
-  const bool HasRows = !Question.Rows.empty();
-  if (!addOverlapRows(A.Bytes, B.Bytes, Question, Provided, Table, Scope) &&
-      !HasRows)
-    return false;
-  const std::optional<std::vector<Clause>> Answer = Solver.avoid(Question);
-  if (Answer)
+  return llvm::any_of(std::array{false, true}, [&](bool FixedRows) {
+    ConflictQuestion Asked = Question;
+    std::vector<Clause> Assumed;
+    if (!addOverlapRows(A.Bytes, B.Bytes, Asked, Assumed, Table, Scope,
+                        FixedRows) &&
+        (FixedRows || Asked.Rows.empty()))
+      return false;
+    const std::optional<std::vector<Clause>> Answer = Solver.avoid(Asked);
+    if (!Answer || (RefusesConditions && !Answer->empty()))
+      return false;
+    llvm::append_range(Provided, Assumed);
     llvm::append_range(Provided, *Answer);
-  return Answer.has_value();
+    return true;
+  });
 }
 
 Requirements::Separation &Nest::separation(const Place &A, const Place &B,
@@ -201,7 +220,27 @@ bool Nest::keepApart(const Access &Write, const Access &Other, const Op &Loop,
   return true;
 }
 
-bool Nest::keepApartFromHoisted(const Access &Write, const Access &Load) {
+bool Nest::neverMeet(const Access &A, const Access &B, const Op &Within,
+                     llvm::ArrayRef<ConflictQuestion::Row> When,
+                     Requirements &Into) {
+  // Each takes about a millisecond.
+  constexpr size_t MaxQuestions = 600;
+  const auto IsPrivate = [&](const Access &Of) {
+    return definedBy(Of.At.Base, OpKind::Alloca) &&
+           Within.defines(Of.At.Base) &&
+           Of.At.Base->block()->parent() != &Within;
+  };
+  if (!(A.writes() || B.writes()) || !mayShareObject(F, *A.Source, *B.Source) ||
+      IsPrivate(A) || IsPrivate(B))
+    return true;
+  const llvm::SaveAndRestore Unconditionally(RefusesConditions, true);
+  return Solver.questionsSolved() < MaxQuestions &&
+         separate(A.At, B.At,
+                  {Within, false, A.When, B.When, llvm::to_vector(When)}, {},
+                  Into);
+}
+
+bool Nest::keepWhollyApart(const Access &Write, const Access &Load) {
   if (!mayAlias(F, *Write.Source, *Load.Source))
     return true;
   const Place *A = &Write.At, *B = &Load.At;

@@ -31,6 +31,8 @@ struct Access {
   bool writes() const { return !Source->is(OpKind::Load); }
 };
 
+using AccessList = llvm::SmallVector<const Access *>;
+
 /// What must be true for the conclusions drawn about a nest to hold.
 struct Requirements {
   std::vector<Clause> Clauses;
@@ -60,6 +62,7 @@ public:
   std::deque<Access> Accesses;
   Requirements Required;
 
+  AccessList accessesIn(const Op &Part) const;
   /// Describes a load or store, adding to `Required` what that assumes.
   Access describe(Op &Source);
 
@@ -69,8 +72,15 @@ public:
   bool keepApart(const Access &Write, const Access &Other, const Op &Loop,
                  bool DistinctIterations, Requirements &Into);
 
-  /// Adds to `Required` that \p Write misses \p Load, which precedes the nest.
-  bool keepApartFromHoisted(const Access &Write, const Access &Load);
+  /// Adds to \p Into what keeps \p A and \p B from touching the same byte in
+  /// one run of \p Within, where \p When holds. False if that depends on more
+  /// than where arrays lie and how long their rows are, or costs too much to
+  /// find out.
+  bool neverMeet(const Access &A, const Access &B, const Op &Within,
+                 llvm::ArrayRef<ConflictQuestion::Row> When,
+                 Requirements &Into);
+  /// Adds to `Required` that all that \p Write can reach misses \p Load.
+  bool keepWhollyApart(const Access &Write, const Access &Load);
 
   /// Adds to `Required` what makes \p Condition equal \p Truth whenever \p At
   /// runs. With \p OnlyIfSharp, only if the guard will not fail needlessly.
@@ -102,13 +112,15 @@ private:
   Place placeOf(Value *Pointer, int64_t Size, const Domain &When);
   bool separate(const Place &A, const Place &B, ConflictQuestion Question,
                 std::vector<Clause> Provided, Requirements &Into);
-  bool avoidOverlap(const Place &A, const Place &B, ConflictQuestion Question,
+  bool avoidOverlap(const Place &A, const Place &B,
+                    const ConflictQuestion &Question,
                     std::vector<Clause> &Provided);
   Requirements::Separation &separation(const Place &A, const Place &B,
                                        Requirements &Into);
 
   ConflictSolver Solver;
   std::map<const Block *, Context> Contexts;
+  bool RefusesConditions = false;
   /// A vector may have lost its buffer to another since it was read.
   bool BuffersMove = false, BuffersMoveInNest = false;
 };

@@ -1,21 +1,9 @@
 #include "passes/raise/Runs.h"
 
+#include "passes/analysis/Interval.h"
+
 namespace cuke::passes {
 namespace {
-
-Value *mergeNumbers(Builder &B, Combiner::Kind How, Value *X, Value *Y) {
-  static constexpr OpKind Operators[] = {OpKind::Add, OpKind::Mul, OpKind::And,
-                                         OpKind::Or,  OpKind::Xor, OpKind::Min,
-                                         OpKind::Max};
-  const Type Ty = X->type();
-  if (Ty.isFloat() && How >= Combiner::Min)
-    return buildFloatExtremum(B, How == Combiner::Min, X, Y);
-  // A partial sum may overflow where no running sum did.
-  const Type Safe =
-      Ty.isInteger() && How <= Combiner::Mul ? Ty.asUnsigned() : Ty;
-  Value *Left = B.cast(X, Safe);
-  return B.cast(B.binary(Operators[How], Left, B.cast(Y, Safe)), Ty);
-}
 
 /// Whether the selection whose Taken is at \p Group comes from \p Later.
 Value *laterWins(Builder &B, llvm::ArrayRef<Combiner> Combiners, unsigned Group,
@@ -45,6 +33,37 @@ Value *laterWins(Builder &B, llvm::ArrayRef<Combiner> Combiners, unsigned Group,
 
 } // namespace
 
+Value *mergeNumbers(Builder &B, Combiner::Kind How, Value *X, Value *Y) {
+  static constexpr OpKind Operators[] = {OpKind::Add, OpKind::Mul, OpKind::And,
+                                         OpKind::Or,  OpKind::Xor, OpKind::Min,
+                                         OpKind::Max};
+  const Type Ty = X->type();
+  if (Ty.isFloat() && How >= Combiner::Min)
+    return buildFloatExtremum(B, How == Combiner::Min, X, Y);
+  // A partial sum may overflow where no running sum did.
+  const Type Safe =
+      Ty.isInteger() && How <= Combiner::Mul ? Ty.asUnsigned() : Ty;
+  Value *Left = B.cast(X, Safe);
+  return B.cast(B.binary(Operators[How], Left, B.cast(Y, Safe)), Ty);
+}
+
+Value *identityOf(Builder &B, Combiner::Kind How, Type Ty) {
+  switch (How) {
+  case Combiner::Add: // Only -0 leaves every float as it is.
+    return Ty.isFloat() ? B.function().floating(Ty, -0.0) : B.constant(Ty, 0);
+  case Combiner::Mul:
+    return B.constant(Ty, 1);
+  case Combiner::And:
+    return B.constant(Ty, -1);
+  case Combiner::Min:
+    return B.constant(Ty, static_cast<int64_t>(Interval::of(Ty).High));
+  case Combiner::Max:
+    return B.constant(Ty, static_cast<int64_t>(Interval::of(Ty).Low));
+  default:
+    return B.constant(Ty, 0);
+  }
+}
+
 Value *buildFloatExtremum(Builder &B, bool Minimum, Value *X, Value *Y) {
   Value *Beats = Minimum ? B.lt(Y, X) : B.lt(X, Y);
   return B.select(B.either(Beats, B.binary(OpKind::Ne, X, X)), Y, X);
@@ -53,28 +72,10 @@ Value *buildFloatExtremum(Builder &B, bool Minimum, Value *X, Value *Y) {
 Values startOfRun(Builder &B, const Op &Loop) {
   Values Start;
   for (auto [Merge, Initial] :
-       llvm::zip(Loop.Attrs.Combiners, initialValues(Loop))) {
-    const Type Ty = Initial->type();
-    switch (Merge.How) {
-    case Combiner::Add: // Only -0 leaves every float as it is.
-      Start.push_back(Ty.isFloat() ? B.function().floating(Ty, -0.0)
-                                   : B.constant(Ty, 0));
-      break;
-    case Combiner::Mul:
-      Start.push_back(B.constant(Ty, 1));
-      break;
-    case Combiner::And:
-      Start.push_back(B.constant(Ty, -1));
-      break;
-    case Combiner::Or:
-    case Combiner::Xor:
-    case Combiner::Taken:
-      Start.push_back(B.constant(Ty, 0));
-      break;
-    default:
-      Start.push_back(Initial);
-    }
-  }
+       llvm::zip(Loop.Attrs.Combiners, initialValues(Loop)))
+    Start.push_back(Merge.How <= Combiner::Xor || Merge.How == Combiner::Taken
+                        ? identityOf(B, Merge.How, Initial->type())
+                        : Initial);
   return Start;
 }
 

@@ -22,6 +22,12 @@ Values mergeRuns(Builder &B, llvm::ArrayRef<Combiner> Combiners,
                  llvm::ArrayRef<Value *> Earlier,
                  llvm::ArrayRef<Value *> Later);
 
+/// The same for one value. \p How is no selection.
+Value *mergeNumbers(Builder &B, Combiner::Kind How, Value *X, Value *Y);
+
+/// What changes no merge by \p How, which is not fmin or fmax.
+Value *identityOf(Builder &B, Combiner::Kind How, Type Ty);
+
 /// fmin or fmax, from comparisons.
 Value *buildFloatExtremum(Builder &B, bool Minimum, Value *X, Value *Y);
 

@@ -1,6 +1,7 @@
 #include "passes/raise/Updates.h"
 
 #include "passes/analysis/Alias.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace cuke::passes {
 
@@ -41,9 +42,10 @@ static bool readsOldValue(const Function &F, const Op *Load, const Op &Store) {
 static std::optional<Update> asUpdate(const Function &F, Op &Store) {
   const Value *New = Store.operand(0);
   const Op *Arithmetic = New->definition();
-  // GPUs have no narrower atomics.
-  if (!New->type().isInteger() || New->type().bits() < 32 || !Arithmetic ||
-      New->users().size() != 1)
+  const Type Ty = New->type();
+  const bool MayRegroup =
+      Ty.isInteger() || (!F.Strict && (Ty == Scalar::F32 || Ty == Scalar::F64));
+  if (!MayRegroup || !Arithmetic || New->users().size() != 1)
     return std::nullopt;
   const std::optional<Combiner::Kind> How = combinerFor(*Arithmetic);
   if (!How)
@@ -55,13 +57,12 @@ static std::optional<Update> asUpdate(const Function &F, Op &Store) {
   return std::nullopt;
 }
 
-/// Empty unless \p Accesses, all through one base, are updates of one kind.
-static std::vector<Update> asUpdates(const Function &F,
-                                     llvm::ArrayRef<Access *> Accesses) {
+std::vector<Update> asUpdates(const Function &F,
+                              llvm::ArrayRef<Op *> Accesses) {
   std::vector<Update> Updates;
-  for (const Access *Of : Accesses)
-    if (Of->writes())
-      if (const std::optional<Update> Pair = asUpdate(F, *Of->Source))
+  for (Op *Access : Accesses)
+    if (Access->is(OpKind::Store))
+      if (const std::optional<Update> Pair = asUpdate(F, *Access))
         Updates.push_back(*Pair);
   const auto IsLikeFirst = [&](const Update &Pair) {
     return Pair.How == Updates[0].How &&
@@ -85,7 +86,14 @@ std::vector<Update> findUpdates(Nest &Analysis) {
           return Analysis.isIndirect(*Of);
         }))
       continue;
-    const std::vector<Update> Updates = asUpdates(Analysis.F, Accesses);
+    // Atomics on floats would round differently from run to run, and GPUs have
+    // no narrow ones.
+    const Type Ty = accessedType(*Accesses.front()->Source);
+    if (!Ty.isInteger() || Ty.bits() < 32)
+      continue;
+    const std::vector<Update> Updates = asUpdates(
+        Analysis.F,
+        llvm::map_to_vector(Accesses, [](Access *Of) { return Of->Source; }));
     for (Access *Of : Accesses)
       Of->Commutes = !Updates.empty();
     llvm::append_range(All, Updates);
@@ -93,16 +101,22 @@ std::vector<Update> findUpdates(Nest &Analysis) {
   return All;
 }
 
-void makeAtomic(Function &F, const Update &Pair) {
+Value *amountOf(Function &F, const Update &Pair) {
   const Op &Arithmetic = *Pair.Store->operand(0)->definition();
   Value *Amount =
       Arithmetic.operand(Arithmetic.operand(0) == Pair.Load->result());
-  if (Arithmetic.is(OpKind::Sub)) {
-    Builder B(F, Pair.Store);
-    const Type Ty = Amount->type(), Wrapping = Ty.asUnsigned();
-    Amount =
-        B.cast(B.sub(B.constant(Wrapping, 0), B.cast(Amount, Wrapping)), Ty);
-  }
+  if (!Arithmetic.is(OpKind::Sub))
+    return Amount;
+  Builder B(F, Pair.Store);
+  const Type Ty = Amount->type();
+  if (Ty.isFloat())
+    return B.value(OpKind::Neg, Amount, Ty);
+  const Type Wrapping = Ty.asUnsigned();
+  return B.cast(B.sub(B.constant(Wrapping, 0), B.cast(Amount, Wrapping)), Ty);
+}
+
+void makeAtomic(Function &F, const Update &Pair) {
+  Value *Amount = amountOf(F, Pair);
   Pair.Store->Kind = OpKind::Update;
   Pair.Store->Attrs.Combiners = {{Pair.How}};
   Pair.Store->setOperand(0, Amount);

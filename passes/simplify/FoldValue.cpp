@@ -75,6 +75,8 @@ private:
 };
 
 Value *Folder::run() {
+  if (O.is(Machine))
+    return nullptr;
   if (Value *Constant = foldConstants(F, O))
     return Constant;
   if (commutes(O.Kind) && X->isConstant() && !Y->isConstant()) {
@@ -111,6 +113,11 @@ Value *Folder::run() {
   case Offset:
     return pointerOffset();
   case Buffer:
+    // Its address would keep a local vector in memory.
+    if (O.operands().size() == 3 && definedBy(baseOf(O.operand(2)), Alloca)) {
+      O.eraseOperand(2);
+      return O.result();
+    }
     if (const Op *Inner = definedBy(X, Buffer)) {
       O.setOperand(0, Inner->operand(0));
       return O.result();

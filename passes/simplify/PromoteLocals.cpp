@@ -6,21 +6,6 @@
 namespace cuke::passes {
 namespace {
 
-/// Gathers the accesses through \p Pointer; false if it has any other use.
-bool findAccesses(Value *Pointer, llvm::SmallVectorImpl<Op *> &Accesses) {
-  for (Op *User : Pointer->users()) {
-    if (llvm::count(User->operands(), Pointer) > 1)
-      return false;
-    if (isAccess(*User) && addressOf(*User) == Pointer)
-      Accesses.push_back(User);
-    else if (!(User->is(OpKind::Offset) || User->is(OpKind::Buffer)) ||
-             User->operand(0) != Pointer ||
-             !findAccesses(User->result(), Accesses))
-      return false;
-  }
-  return true;
-}
-
 /// Whether no value can flow from \p Access out to where \p Alloca is.
 bool isSetApart(const Op &Access, const Op &Alloca) {
   for (const Op *Outer = Access.parentOp(); Outer != Alloca.parentOp();

@@ -68,6 +68,8 @@ void Reuser::learn(Value *Condition, bool Truth) {
 }
 
 void Reuser::forget(Op &O, Memory &Valid) {
+  if (Valid.empty())
+    return;
   O.walk([&](const Op &Inner) {
     if (Inner.is(OpKind::Store))
       llvm::erase_if(Valid, [&](Op *Old) { return mayAlias(F, *Old, Inner); });

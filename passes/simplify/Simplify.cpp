@@ -6,6 +6,7 @@ namespace cuke::passes {
 static constexpr unsigned MaxRounds = 64;
 
 void simplify(const Scope &Within) {
+  removeDeadCode(Within); // Passes leave much behind.
   for (unsigned Round = 0; Round < MaxRounds; ++Round) {
     bool Changed = false;
     for (const auto Step : {promoteLocals, fold, reuseValues, removeDeadCode,

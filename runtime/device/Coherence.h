@@ -33,6 +33,8 @@ public:
   /// Stores for the host. \p Bytes are up to date there, and lie in \p From.
   void store(const ByteSet &Bytes, std::span<const Queue::Part> From);
 
+  /// Spares the commit \p Bytes, which nothing will read again.
+  void discard(Range Bytes) { Dirty -= ByteSet(Bytes); }
   /// Waits for the device, and brings all of its results to the host.
   void commit();
   /// Leaves host memory as it was at the start.

@@ -176,6 +176,13 @@ char *cuke_rt_open_window(cuke_rt_session *Open, cuke_rt_window *Window,
   return Found;
 }
 
+char *cuke_rt_temporary(cuke_rt_session *Open, unsigned Which,
+                        long long Size) noexcept {
+  char *Memory = nullptr;
+  Open->run([&] { Memory = Open->Region.temporary(Which, Size); });
+  return Memory;
+}
+
 void cuke_rt_begin_nest(cuke_rt_session *Open) noexcept {
   Open->Region.beginNest();
 }

@@ -1,6 +1,8 @@
 #include "runtime/device/Session.h"
 
 #include "runtime/device/Modules.h"
+#include <bit>
+#include <cuke/abi.h>
 
 namespace cuke::runtime::device {
 
@@ -23,6 +25,16 @@ Session::Session(cuke_rt_call &Call, std::span<cuke_rt_window> AllWindows,
       HostAccess(AllWindows, Memory, OnDevice, *Work),
       Kernels(*On, *Work, Memory, OnDevice),
       Indices(Kernels, Memory, OnDevice, On->Memory, *Work) {}
+
+char *Session::temporary(unsigned Which, Address Size) {
+  // One that is outgrown stays, as the device may still be at work on its copy.
+  Size = std::bit_ceil(Size);
+  for (const Temporary &Each : Temporaries)
+    if (Each.Which == Which && Each.Size == Size)
+      return Each.Bytes.get();
+  Temporaries.push_back({Which, Size, {cuke_rt_allocate(Size), cuke_rt_free}});
+  return Temporaries.back().Bytes.get();
+}
 
 void Session::beginNest() {
   Needs.clear();
@@ -86,6 +98,10 @@ bool Session::launchNest(const Launch &What, void *Result) {
 
 void Session::commit() {
   HostAccess.settle();
+  for (const Temporary &Each : Temporaries) {
+    const Address Start = addressOf(Each.Bytes.get());
+    Memory.discard({Start, Start + Each.Size});
+  }
   const bool MayLeaveQueued = Given.UsersStream && Memory.places().empty() &&
                               !OnDevice.anyManaged() && !Work->isStaging();
   if (!MayLeaveQueued)

@@ -44,6 +44,7 @@ public:
     return HostAccess.open(Window, Access, Writes);
   }
 
+  char *temporary(unsigned Which, Address Size);
   void beginNest();
   void need(Address Base, unsigned How, const std::optional<Box> &Reach);
   void needInspected(const Question &Asked) { Questions.push_back(Asked); }
@@ -58,11 +59,18 @@ public:
   bool usesDeviceMemory() const { return OnDevice.any(); }
 
 private:
+  struct Temporary {
+    unsigned Which;
+    Address Size;
+    std::unique_ptr<char, void (*)(char *)> Bytes;
+  };
+
   cuda::Function functionFor(const cuke_rt_kernel &Kernel);
   bool launchNest(const Launch &What, void *Result);
 
   cuke_rt_call &Call;
   const Options Given;
+  std::vector<Temporary> Temporaries;
   GpuScope On;
   QueueLoan Work;
   Residents OnDevice;

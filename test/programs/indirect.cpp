@@ -62,7 +62,8 @@ using matrix = std::vector<std::vector<double>>;
 [[cuke::kernel]] void traded(matrix &rows, int half) {
   for (int i = 0; i < half; ++i) {
     const double *old = rows[i].data();
-    rows[i].swap(rows[i + half]);
+    if (old[0] > 0)
+      rows[i].swap(rows[i + half]);
     for (std::size_t j = 1; j < rows[i].size(); ++j)
       rows[i + half][j] = old[j - 1] + 1;
   }

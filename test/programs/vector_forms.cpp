@@ -62,7 +62,7 @@
 }
 
 // The loop over j runs in lanes, round the loop over k.
-// REPORT: matmul: threaded: a map
+// REPORT: matmul: threaded and vectorized: a contraction
 // REPORT: matmul: vectorized: a map
 // REPORT: matmul: within a faster loop: a sum
 [[cuke::kernel]] void matmul(const float *a, const float *b, float *c, int n) {

@@ -44,6 +44,29 @@ void *cuke_rt_save(void *bytes, long long size) noexcept;
 // that have changed, and writes no others.
 void cuke_rt_restore(void *saved, bool undo) noexcept;
 
+enum cuke_rt_machine_fact : unsigned {
+  cuke_rt_threads_available,
+  // The bytes of each cache that one thread can count on.
+  cuke_rt_cache1,
+  cuke_rt_cache2,
+  cuke_rt_cache3,
+  cuke_rt_grain, // How many simple instructions are worth waking a thread for.
+};
+
+long long cuke_rt_machine(unsigned fact) noexcept;
+
+// Memory for a temporary array, aligned to 64. Throws std::bad_alloc.
+char *cuke_rt_allocate(long long size);
+void cuke_rt_free(char *memory) noexcept;
+
+// Throws std::length_error, as a std::vector that is too long does.
+[[noreturn]] void cuke_rt_too_long();
+
+// Copies in order those of `count` elements whose flag is 1 rather than 0, and
+// returns how many they are. It may write all `count` elements at `to`.
+long long cuke_rt_compact(long long count, const char *from, const char *flags,
+                          char *to, unsigned element_size) noexcept;
+
 // Fails as assert does.
 [[noreturn]] void cuke_rt_assert_fail(const char *expression, const char *file,
                                       unsigned line,

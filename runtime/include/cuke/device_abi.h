@@ -126,6 +126,11 @@ inline char *cuke_rt_host_bytes(cuke_rt_session *session,
   return cuke_rt_open_window(session, window, address, size, writes);
 }
 
+// Host memory for the temporary array that a wrapper numbers `which`, in place
+// of any that it had before. It is never copied back. Null after a failure.
+char *cuke_rt_temporary(cuke_rt_session *session, unsigned which,
+                        long long size) noexcept;
+
 // A nest begins, names the bytes that it needs, launches its inspectors if it
 // has any, and then its kernel. It may stop short at any of these steps.
 void cuke_rt_begin_nest(cuke_rt_session *session) noexcept;

@@ -1,0 +1,42 @@
+#ifndef CUKE_PASSES_CPU_CONTRACTION_H
+#define CUKE_PASSES_CPU_CONTRACTION_H
+
+#include "passes/analysis/Effects.h"
+
+namespace cuke::passes {
+
+/// A raised nest in the shape of a product of matrices:
+///
+///   generate batch, rows, columns:
+///     s = start
+///     for steps: s = f(s, inputs of (row, step), inputs of (step, column))
+///     anything with s
+///
+/// Each of the four is any number of loops, taken as one index, and the first
+/// three may be nested in any order. So a convolution is one too: its columns
+/// are the pixels, and its steps the channels and the window.
+struct Contraction {
+  Op *Root = nullptr;
+  /// The innermost `generate`.
+  Op *Home = nullptr;
+  llvm::SmallVector<Op *> Batch, Rows, Columns, Steps;
+  Values RowInputs, ColumnInputs;
+  /// What `f` does with a sum, in order.
+  llvm::SmallVector<Op *> Updates;
+
+  enum Shape : uint8_t {
+    Rectangle,
+    Ragged,    ///< A row's length grows or shrinks with its index.
+    Shifted,   ///< The same, and row i begins at column i.
+    Symmetric, ///< A square whose sums at (i, j) and (j, i) are equal.
+  };
+  Shape Is = Rectangle;
+
+  Values sums() const { return carriedArguments(*Steps.back()); }
+};
+
+std::optional<Contraction> matchContraction(const Function &F, Op &Root);
+
+} // namespace cuke::passes
+
+#endif

@@ -1,0 +1,15 @@
+#ifndef CUKE_PASSES_CPU_PACKCONTRACTIONS_H
+#define CUKE_PASSES_CPU_PACKCONTRACTIONS_H
+
+#include "passes/Report.h"
+
+namespace cuke::passes {
+
+/// Cuts each outermost raised nest that is a `Contraction` into tasks for the
+/// threads, with packed panels and a kernel for each vector width. The nest
+/// stays, for sizes too small to repay that.
+void packContractions(ir::Function &F, Report &Log);
+
+} // namespace cuke::passes
+
+#endif

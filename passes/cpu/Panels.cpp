@@ -1,0 +1,423 @@
+#include "passes/cpu/Panels.h"
+
+#include "passes/cpu/Widen.h"
+
+namespace cuke::passes {
+namespace {
+
+constexpr int64_t CacheLine = 64;
+
+/// Sets the indices of \p Loops to the point that is \p Flat in their order.
+void setPoint(Code &C, Rebuilder &Copy, llvm::ArrayRef<Op *> Loops, Int Flat) {
+  for (const Op *Loop : llvm::reverse(Loops)) {
+    if (Loop == Loops.front()) {
+      Copy.Map.set(indexOf(*Loop), Flat);
+      break;
+    }
+    const Int Count = most(C(Loop->operand(0)), 1);
+    Copy.Map.set(indexOf(*Loop), Flat % Count);
+    Flat = Flat / Count;
+  }
+}
+
+/// Builds a loop over \p Count points of \p Loops from \p First, as runs of the
+/// last of them. \p Body gets each point, and how many came before it.
+void forPoints(Code &C, const Rebuilder &Outer, llvm::ArrayRef<Op *> Loops,
+               Code::Order Kind, Int First, Int Count,
+               llvm::function_ref<void(Rebuilder &, Int)> Body) {
+  const auto Run = [&](const Rebuilder &Row, Int Done, Int From, Int Length) {
+    C.loop(Kind, Length, [&](Int At) {
+      Rebuilder Point = Row;
+      Point.Map.set(indexOf(*Loops.back()), From + At);
+      Body(Point, Done + At);
+    });
+  };
+  if (Loops.size() == 1)
+    return Run(Outer, C(0), First, Count);
+  const Int Width = most(C(Loops.back()->operand(0)), 1);
+  C.advance(C(0), Count, [&](Int Done) {
+    Rebuilder Row = Outer;
+    setPoint(C, Row, Loops.drop_back(), (First + Done) / Width);
+    const Int From = (First + Done) % Width;
+    const Int Length = least(Width - From, Count - Done);
+    Run(Row, Done, From, Length);
+    return Done + Length;
+  });
+}
+
+class TaskBuilder : PanelLayout {
+public:
+  TaskBuilder(Code &C, const Contraction &Nest, const PanelTask &Task,
+              unsigned Width)
+      : PanelLayout(Nest), C(C), Nest(Nest), Task(Task), InBatch(C, *Nest.Root),
+        Lanes(Width / ElementBytes),
+        // AVX-512 has twice the registers.
+        PanelWidth(Lanes * (Width == 64 ? 4 : 2)),
+        SumType(Nest.sums().front()->type()) {}
+  void run();
+
+private:
+  struct Range {
+    Int First, Count;
+  };
+  Range columnsWithin(Int FirstRow, Int Rows, Range Limit);
+  bool startsAlike() const;
+  void clear(Value *Memory, Type Ty, Int Count);
+
+  Value *columnSlot(Int Column, Int Step, size_t Input);
+  Value *rowSlot(Int Row, Int Step, size_t Input);
+  Value *sumSlot(Int Row, size_t Sum, Int Column);
+
+  void packColumns();
+  void packRow(Int Row, Int Place);
+  void forSums(Int Row, Int Place, Range Columns, bool Mirrored,
+               llvm::function_ref<void(Rebuilder &, const Values &)> Body);
+  void startRow(Int Row, Int Place);
+  void finishRow(Int Row, Int Place);
+  Values buildStep(Int Column, Int Lane, Int Step,
+                   llvm::ArrayRef<Value *> Sums);
+  void buildKernel(Int Column, unsigned Parts);
+  void buildStrip(Int First, Int Rows);
+
+  Code &C;
+  const Contraction &Nest;
+  const PanelTask &Task;
+  Rebuilder InBatch;
+  int64_t Lanes, PanelWidth;
+  Type SumType;
+
+  /// The task's columns, and the steps of the block at hand.
+  Range Block, Steps;
+  Value *Panels = nullptr, *Strip = nullptr, *StripSums = nullptr;
+  Int SumPitch;
+};
+
+/// Those that any of the rows needs.
+TaskBuilder::Range TaskBuilder::columnsWithin(Int FirstRow, Int Rows,
+                                              Range Limit) {
+  if (Nest.Is == Contraction::Rectangle)
+    return Limit;
+  const auto [Low, High] = columnsOf(C, Nest, FirstRow);
+  const Int Highest =
+      most(High, columnsOf(C, Nest, FirstRow + Rows - 1).second);
+  const Int First = most(Low, Limit.First);
+  return {First, least(Highest, Limit.First + Limit.Count) - First};
+}
+
+bool TaskBuilder::startsAlike() const {
+  return llvm::none_of(initialValues(*Nest.Steps.front()),
+                       [&](const Value *V) { return Nest.Root->defines(V); });
+}
+
+void TaskBuilder::clear(Value *Memory, Type Ty, Int Count) {
+  C.loop(Code::Serial, Count, [&](Int At) {
+    C.B.store(C.B.constant(Ty, 0), C.element(Memory, At, Ty));
+  });
+}
+
+/// The row of a panel that begins at \p Column.
+Value *TaskBuilder::columnSlot(Int Column, Int Step, size_t Input) {
+  const size_t Inputs = Nest.ColumnInputs.size();
+  const Int Within = Column & (PanelWidth - 1);
+  const Int Row = (Column - Within) * Steps.Count * Inputs +
+                  (Step * Inputs + Input) * PanelWidth;
+  return C.B.offset(Panels,
+                    Row * ElementBytes +
+                        Within * Nest.ColumnInputs[Input]->type().bytes());
+}
+
+Value *TaskBuilder::rowSlot(Int Row, Int Step, size_t Input) {
+  const size_t Inputs = Nest.RowInputs.size();
+  const int64_t Pitch = MostSteps * Inputs * ElementBytes + CacheLine;
+  return C.B.offset(C.B.offset(Strip, Step * (Inputs * ElementBytes)),
+                    Row * Pitch + Input * ElementBytes);
+}
+
+Value *TaskBuilder::sumSlot(Int Row, size_t Sum, Int Column) {
+  return C.element(
+      C.B.offset(StripSums, (Row * Nest.sums().size() + Sum) * SumPitch),
+      Column, SumType);
+}
+
+void TaskBuilder::packColumns() {
+  Rebuilder AnyRow = InBatch;
+  setPoint(C, AnyRow, Nest.Rows, C(0));
+  C.pieces(Code::Serial, Block.Count, C(PanelWidth), [&](Int Left, Int Count) {
+    const auto SlotOf = [&](Int Step, size_t Input, Int At) {
+      return C.element(columnSlot(Left, Step, Input), At,
+                       Nest.ColumnInputs[Input]->type());
+    };
+    C.when(0 < (Count & (Lanes - 1)), [&] {
+      // Zeros fill the last vector of each row, whichever type that holds.
+      llvm::SmallVector<Type> Cleared;
+      for (const Type Ty : typesOf(Nest.ColumnInputs))
+        if (!llvm::is_contained(Cleared, Ty))
+          Cleared.push_back(Ty);
+      C.loop(Code::Serial, Steps.Count * Nest.ColumnInputs.size(),
+             [&](Int Row) {
+               Value *Start = C.B.offset(columnSlot(Left, C(0), 0),
+                                         Row * (PanelWidth * ElementBytes));
+               for (const Type Ty : Cleared)
+                 C.B.store(C.B.constant(Ty.withLanes(Lanes), 0),
+                           C.element(Start, Count & -Lanes, Ty))
+                     ->Attrs.MayAlias = true;
+             });
+    });
+    const auto PackStep = [&](Rebuilder &AtStep, Int Step) {
+      forPoints(C, AtStep, Nest.Columns, Code::Raised, Block.First + Left,
+                Count, [&](Rebuilder &Point, Int At) {
+                  for (auto [Input, V] : llvm::enumerate(Nest.ColumnInputs)) {
+                    Value *Element = Point(V);
+                    C.B.store(Element, SlotOf(Step, Input, At));
+                  }
+                });
+    };
+    forPoints(C, AnyRow, Nest.Steps, Code::Serial, Steps.First, Steps.Count,
+              PackStep);
+  });
+}
+
+void TaskBuilder::packRow(Int Row, Int Place) {
+  Rebuilder AtRow = InBatch;
+  setPoint(C, AtRow, Nest.Rows, Row);
+  setPoint(C, AtRow, Nest.Columns, C(0));
+  // Several inputs are interleaved, which suits no vector of steps.
+  forPoints(C, AtRow, Nest.Steps,
+            Nest.RowInputs.size() == 1 ? Code::Raised : Code::Serial,
+            Steps.First, Steps.Count, [&](Rebuilder &Point, Int Step) {
+              Values Elements;
+              for (Value *V : Nest.RowInputs)
+                Elements.push_back(Point(V));
+              for (auto [Input, Element] : llvm::enumerate(Elements))
+                C.B.store(Element, rowSlot(Place, Step, Input));
+            });
+}
+
+/// Gives \p Body each point of a row, with the addresses of its sums.
+void TaskBuilder::forSums(
+    Int Row, Int Place, Range Columns, bool Mirrored,
+    llvm::function_ref<void(Rebuilder &, const Values &)> Body) {
+  Rebuilder AtRow = InBatch;
+  setPoint(C, AtRow, Mirrored ? Nest.Columns : Nest.Rows, Row);
+  const Int First =
+      Nest.Is == Contraction::Shifted ? Columns.First - Row : Columns.First;
+  forPoints(C, AtRow, Mirrored ? Nest.Rows : Nest.Columns, Code::Raised, First,
+            Columns.Count, [&](Rebuilder &Point, Int At) {
+              Values Slots;
+              for (size_t Sum = 0; Sum < Nest.sums().size(); ++Sum)
+                Slots.push_back(
+                    sumSlot(Place, Sum, Columns.First - Block.First + At));
+              Body(Point, Slots);
+            });
+}
+
+void TaskBuilder::startRow(Int Row, Int Place) {
+  forSums(Row, Place, columnsWithin(Row, C(1), Block), false,
+          [&](Rebuilder &Point, const Values &Slots) {
+            for (auto [Start, Slot] :
+                 llvm::zip(initialValues(*Nest.Steps.front()), Slots))
+              C.B.store(Point(Start), Slot);
+          });
+}
+
+void TaskBuilder::finishRow(Int Row, Int Place) {
+  const auto Finish = [&](Rebuilder &Point, const Values &Slots) {
+    for (auto [Sum, Slot] : llvm::zip(Nest.Steps.front()->results(), Slots))
+      Point.Map.set(Sum, C.B.load(SumType, Slot));
+    Point.copyBody(Nest.Home->block());
+  };
+  const Range Own = columnsWithin(Row, C(1), Block);
+  forSums(Row, Place, Own, false, Finish);
+  if (Nest.Is == Contraction::Symmetric)
+    forSums(Row, Place, {Own.First, least(Own.Count, Row - Own.First)}, true,
+            Finish);
+}
+
+/// Each update is made for all rows before the next, so that few inputs are in
+/// registers at once.
+Values TaskBuilder::buildStep(Int Column, Int Lane, Int Step,
+                              llvm::ArrayRef<Value *> Sums) {
+  const size_t PerRow = Nest.sums().size();
+  std::vector<Rebuilder> Rows(StripRows, InBatch);
+  for (auto [Row, Copy] : llvm::enumerate(Rows))
+    Copy.Map.set(Nest.sums(), Sums.slice(Row * PerRow, PerRow));
+  const auto Compute = [&](auto &Recurse, size_t Row, Value *V) -> Value * {
+    ValueMap &Map = Rows[Row].Map;
+    if (Map[V] != V || !Nest.Root->defines(V))
+      return Map[V];
+    const Type Ty = V->type();
+    if (const auto *At = llvm::find(Nest.RowInputs, V);
+        At != Nest.RowInputs.end()) {
+      Map.set(V,
+              C.B.load(Ty, rowSlot(C(Row), Step, At - Nest.RowInputs.begin())));
+    } else if (At = llvm::find(Nest.ColumnInputs, V);
+               At != Nest.ColumnInputs.end()) {
+      Value *Slot = columnSlot(Column, Step, At - Nest.ColumnInputs.begin());
+      Value *Shared = C.B.load(Ty, C.element(Slot, Lane, Ty));
+      for (Rebuilder &Each : Rows)
+        Each.Map.set(V, Shared);
+    } else {
+      for (Value *Operand : V->definition()->operands())
+        Recurse(Recurse, Row, Operand);
+      C.B.clone(*V->definition(), Map);
+    }
+    return Map[V];
+  };
+  for (const Op *Update : Nest.Updates)
+    for (size_t Row = 0; Row < Rows.size(); ++Row)
+      Compute(Compute, Row, Update->result());
+  Values Next;
+  for (size_t Row = 0; Row < Rows.size(); ++Row)
+    for (Value *V : backEdge(*Nest.Steps.back()).operands())
+      Next.push_back(Compute(Compute, Row, V));
+  return Next;
+}
+
+/// Writes one lane of the kernel, and has the vectorizer widen it.
+void TaskBuilder::buildKernel(Int Column, unsigned Parts) {
+  Op *OneLane = C.loop(Code::Raised, C(Lanes * Parts), [&](Int Lane) {
+    Values Slots, Starts;
+    for (int64_t Row = 0; Row < StripRows; ++Row)
+      for (auto [Sum, Start] :
+           llvm::enumerate(initialValues(*Nest.Steps.front()))) {
+        Slots.push_back(sumSlot(C(Row), Sum, Column + Lane));
+        Starts.push_back(Start);
+      }
+    const auto Resume = [&](Builder &B) {
+      Values Sums;
+      for (Value *Slot : Slots)
+        Sums.push_back(B.load(SumType, Slot));
+      return Sums;
+    };
+    const auto Begin = [&](Builder &) { return Starts; };
+    const Values Before =
+        startsAlike() ? C.B.ifElse(0 < Steps.First, Resume, Begin)->results()
+                      : Resume(C.B);
+    const Op *Sums = C.loop(Code::Serial, Steps.Count, Before,
+                            [&](Int Step, llvm::ArrayRef<Value *> SoFar) {
+                              return buildStep(Column, Lane, Step, SoFar);
+                            });
+    for (auto [Sum, Slot] : llvm::zip(Sums->results(), Slots))
+      C.B.store(Sum, Slot);
+  });
+  Widener(C.B, {static_cast<unsigned>(Lanes), Parts}).run(*OneLane, C(0), {});
+  OneLane->erase();
+}
+
+void TaskBuilder::buildStrip(Int First, Int Rows) {
+  const Range Needed = columnsWithin(First, Rows, Block);
+  C.loop(Code::Serial, C(StripRows) * C.select(0 < Needed.Count, 1, 0),
+         [&](Int Place) {
+           const Int Row = First + Place;
+           const Int Starts = Steps.First <= 0;
+           if (!startsAlike())
+             C.when(Starts, [&] {
+               clear(sumSlot(Place, 0, C(0)), SumType,
+                     SumPitch * Nest.sums().size() / SumType.bytes());
+             });
+           C.when((Place < Rows) & (0 < columnsWithin(Row, C(1), Block).Count),
+                  [&] {
+                    packRow(Row, Place);
+                    if (!startsAlike())
+                      C.when(Starts, [&] { startRow(Row, Place); });
+                  },
+                  [&] {
+                    clear(rowSlot(Place, C(0), 0), Scalar::U8,
+                          Steps.Count * (Nest.RowInputs.size() * ElementBytes));
+                  });
+         });
+
+  const Int Left = Needed.First - Block.First;
+  const Int Right = C.select(0 < Needed.Count, Left + Needed.Count, 0);
+  C.advance(Left & -PanelWidth, Right, [&](Int Column) {
+    const Int IsWhole = PanelWidth - Lanes < Right - Column;
+    C.when(
+        IsWhole, [&] { buildKernel(Column, PanelWidth / Lanes); },
+        [&] { buildKernel(Column, 1); });
+    return Column + C.select(IsWhole, PanelWidth, Lanes);
+  });
+
+  C.when(Task.Steps <= Steps.First + Steps.Count, [&] {
+    C.loop(Code::Serial, Rows,
+           [&](Int Place) { finishRow(First + Place, Place); });
+  });
+}
+
+void TaskBuilder::run() {
+  setPoint(C, InBatch, Nest.Batch, Task.Batch);
+  Block =
+      columnsWithin(Task.FirstRow, Task.Rows, {Task.FirstColumn, Task.Columns});
+  C.when((0 < Block.Count) & (0 < Task.Rows), [&] {
+    const Int Padded = roundUp(Block.Count, PanelWidth);
+    Panels = C.allocate(Padded * Task.StepsPerBlock *
+                            (Nest.ColumnInputs.size() * ElementBytes),
+                        "panels");
+    Strip = C.allocate(
+        C(StripRows *
+          (MostSteps * Nest.RowInputs.size() * ElementBytes + CacheLine)),
+        "strip");
+    // Sums wait for the next block of steps, if there is one.
+    const Int Waits = Task.StepsPerBlock < Task.Steps;
+    SumPitch = Padded * SumType.bytes() + CacheLine;
+    const Int RowBytes = SumPitch * Nest.sums().size();
+    Value *Sums = C.allocate(
+        C.select(Waits, roundUp(Task.Rows, StripRows), StripRows) * RowBytes,
+        "sums");
+
+    C.pieces(Code::Serial, Task.Steps, Task.StepsPerBlock,
+             [&](Int First, Int Count) {
+               Steps = {First, Count};
+               packColumns();
+               C.pieces(Code::Serial, Task.Rows, C(StripRows),
+                        [&](Int Top, Int Rows) {
+                          StripSums = C.B.offset(Sums, C.select(Waits, Top, 0) *
+                                                           RowBytes);
+                          buildStrip(Task.FirstRow + Top, Rows);
+                        });
+             });
+  });
+}
+
+} // namespace
+
+PanelLayout::PanelLayout(const Contraction &Nest)
+    : StripRows(6 / static_cast<int64_t>(Nest.sums().size())) {
+  // A row of the strip. Six leave most of the first cache to a passing panel.
+  constexpr int64_t RowBytes = 2048;
+  const auto Hold = [&](const Value *V) {
+    ElementBytes = std::max<int64_t>(ElementBytes, V->type().bytes());
+  };
+  for (const Values &List : {Nest.RowInputs, Nest.ColumnInputs, Nest.sums()})
+    llvm::for_each(List, Hold);
+  for (const Op *Update : Nest.Updates)
+    Hold(Update->result());
+  const size_t Inputs =
+      std::max(Nest.RowInputs.size(), Nest.ColumnInputs.size());
+  MostSteps = std::max<int64_t>(RowBytes / ElementBytes / Inputs, 1);
+}
+
+std::pair<Int, Int> columnsOf(Code &C, const Contraction &Nest, Int Row) {
+  if (Nest.Is == Contraction::Rectangle)
+    return {C(0), countOf(C, Nest.Columns)};
+  if (Nest.Is == Contraction::Symmetric)
+    return {C(0), Row + 1};
+  Rebuilder AtRow(C, *Nest.Root);
+  AtRow.Map.set(indexOf(*Nest.Rows.front()), Row);
+  const Int Count = C(AtRow(Nest.Columns.front()->operand(0)));
+  const Int First = Nest.Is == Contraction::Shifted ? Row : C(0);
+  return {First, C.select(0 < Count, First + Count, 0)};
+}
+
+Int countOf(Code &C, llvm::ArrayRef<Op *> Loops) {
+  Int Product = C(1);
+  for (const Op *Loop : Loops)
+    Product = Product * most(C(Loop->operand(0)), 0);
+  return Product;
+}
+
+void buildPanelTask(Code &C, const Contraction &Nest, const PanelTask &Task,
+                    unsigned Width) {
+  TaskBuilder(C, Nest, Task, Width).run();
+}
+
+} // namespace cuke::passes

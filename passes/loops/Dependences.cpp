@@ -1,0 +1,127 @@
+#include "passes/loops/Dependences.h"
+
+#include "passes/analysis/Alias.h"
+#include "passes/analysis/IndexForms.h"
+#include "passes/raise/Reductions.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace cuke::passes {
+
+bool neverMeet(Nest &Analysis, const AccessList &First,
+               const AccessList &Second, const Op &Within,
+               llvm::ArrayRef<Row> When) {
+  Requirements Needed = Analysis.Required;
+  for (const Access *A : First)
+    for (const Access *B : Second)
+      if (!Analysis.neverMeet(*A, *B, Within, When, Needed))
+        return false;
+  Analysis.Required = std::move(Needed);
+  return true;
+}
+
+bool areIndependent(Nest &Analysis, const Op &Loop,
+                    const AccessList &Accesses) {
+  AccessList Shared = Accesses;
+  llvm::erase_if(Shared, [&](const Access *Of) {
+    return definedBy(Of->At.Base, OpKind::Alloca) && Loop.defines(Of->At.Base);
+  });
+  const Polynomial Index = positionIn(Analysis, Loop);
+  return neverMeet(Analysis, Shared, Shared, Loop, ahead(Index, Index));
+}
+
+static bool carriesOnlyReductions(Function &F, Op &Loop) {
+  Op *Scratch =
+      Builder(F, &Loop).ifElse(F.undef(Scalar::Bool), [&](Builder &B) {
+        ValueMap Map;
+        B.clone(Loop, Map);
+        return Values{};
+      });
+  Op &Copy = Scratch->block(0).front();
+  splitOffNaNs(F, Copy);
+  const bool Found = !findCombiners(F, Copy);
+  Scratch->erase();
+  return Found;
+}
+
+bool isParallel(Nest &Analysis, Op &Loop) {
+  return Loop.is(OpKind::For) &&
+         (!Loop.numResults() || carriesOnlyReductions(Analysis.F, Loop)) &&
+         areIndependent(Analysis, Loop, Analysis.accessesIn(Loop));
+}
+
+std::optional<Polynomial> mostIterations(Nest &Analysis, Op &Loop) {
+  if (!Loop.isCounted() ||
+      llvm::any_of(sliceOf(Loop.operand(0), Analysis.Scope),
+                   [](Op *O) { return touchesMemory(*O); }))
+    return std::nullopt;
+  const std::optional<Span> Indices =
+      Analysis.hullOf({positionIn(Analysis, Loop), 1},
+                      Analysis.factsAt(Loop.block().yield()), Analysis.Scope);
+  return Indices ? std::optional(Indices->High) : std::nullopt;
+}
+
+std::optional<Polynomial> strideOf(Atoms &Table, const Op &Access,
+                                   const Op &Loop) {
+  const auto Hopeful = [](const Polynomial &, Interval) { return true; };
+  const Polynomial Offset =
+      IndexForms(Table, Hopeful).offsetOf(addressOf(Access));
+  const Atom Index = Table.leaf(indexOf(Loop)).atoms().front();
+  const Polynomial Stride = Offset.coefficientOf(Index);
+  const auto MovesToo = [&](Atom A) {
+    return A != Index && dependsOn(Table[A].Source, indexOf(Loop));
+  };
+  if (!Offset.isValid() || Stride.mentions(Index) ||
+      llvm::any_of(Offset.atoms(), MovesToo) ||
+      dependsOn(baseOf(addressOf(Access)), indexOf(Loop)))
+    return std::nullopt;
+  return Stride;
+}
+
+Walks countWalks(const Op &Outer, Op &Inner) {
+  constexpr int64_t CacheLine = 64;
+  Atoms Table;
+  Walks Count;
+  for (const Op *Access : collect(Inner, isAccess)) {
+    const auto StepIn = [&](const Op &Loop) {
+      const std::optional<Polynomial> Stride = strideOf(Table, *Access, Loop);
+      return std::abs(Stride.value_or(0).asConstant().value_or(INT64_MAX));
+    };
+    const auto WalksWith = [&](const Op &One, const Op &Other) {
+      return StepIn(One) == accessedType(*Access).bytes() &&
+             StepIn(Other) > CacheLine;
+    };
+    Count.WithOuter += WalksWith(Outer, Inner);
+    Count.WithInner += WalksWith(Inner, Outer);
+  }
+  return Count;
+}
+
+Values inputsOf(Op &O) {
+  Values Inputs(O.operands());
+  Inputs.append(capturesOf(O));
+  return Inputs;
+}
+
+llvm::SmallVector<Op *> sliceOf(llvm::ArrayRef<Value *> Roots,
+                                const Op &Scope) {
+  llvm::SetVector<Op *, llvm::SmallVector<Op *>> Slice;
+  const auto Add = [&](llvm::ArrayRef<Value *> List) {
+    for (const Value *V : List)
+      if (V->definition() && Scope.defines(V))
+        Slice.insert(V->definition());
+  };
+  Add(Roots);
+  for (size_t Next = 0; Next < Slice.size(); ++Next)
+    Add(inputsOf(*Slice[Next]));
+  return Slice.takeVector();
+}
+
+bool isArithmetic(Value *V, const Op &Scope) {
+  return llvm::all_of(sliceOf(V, Scope), [](const Op *O) {
+    return effectOf(O->Kind) == Effect::Pure && !isIntegerDivision(*O);
+  });
+}
+
+bool touchesMemory(Op &O) { return !collect(O, isAccessOrUpdate).empty(); }
+
+} // namespace cuke::passes

@@ -1,0 +1,66 @@
+#ifndef CUKE_PASSES_SCHEDULE_SCHEDULE_H
+#define CUKE_PASSES_SCHEDULE_SCHEDULE_H
+
+#include "passes/Report.h"
+#include "passes/loops/Code.h"
+#include "passes/loops/Dependences.h"
+#include "passes/loops/Stretch.h"
+
+namespace cuke::passes {
+
+/// A way to run on threads a loop whose iterations depend on one another. It
+/// works on a guarded copy, and its methods are called in this order.
+class Schedule {
+public:
+  Schedule() = default;
+  Schedule(const Schedule &) = delete;
+  Schedule &operator=(const Schedule &) = delete;
+  virtual ~Schedule() = default;
+
+  /// Changes the copy before it is analysed.
+  virtual void prepare(Function &, Op & /*Root*/) {}
+  /// Whether the schedule fits. Adds to the guard what that takes.
+  virtual bool plan(Nest &Analysis, Op &Root) = 0;
+  /// Builds with \p C the code that replaces \p Root, and gives its results.
+  /// Loops that it marks as independent are raised. So are its copies of the
+  /// loops within \p Root, where they can be.
+  virtual Values build(Code &C, Nest &Analysis, Op &Root) = 0;
+
+  /// For the report: "a prefix sum".
+  virtual std::string describe() const = 0;
+  /// False if it copies the loops in the body one by one.
+  virtual bool keepsBodyWhole() const { return false; }
+  /// Whether what it builds may find the sizes unsuitable, and abandon.
+  virtual bool mayGiveUp() const { return false; }
+};
+
+using SchedulePtr = std::unique_ptr<Schedule>;
+
+// Each of these is null if a glance at the code rules it out.
+
+/// `bins[f(i)] += w`: each chunk adds to a copy of its own, and the copies are
+/// merged in order.
+SchedulePtr asScatter(Function &F, Op &Loop);
+/// `s += x[i]; y[i] = s`, and `y[i] = y[i - 1] + x[i]`.
+SchedulePtr asScan(Function &F, Op &Loop);
+/// `if (p(i)) out[m++] = f(i)`.
+SchedulePtr asCompaction(Function &F, Op &Loop);
+/// Steps, each a series of parallel loops that look only at near neighbours. A
+/// thread takes a strip of them through many steps while it is in cache.
+SchedulePtr asTimeTiles(Function &F, Op &Loop);
+/// Every iteration reads what one of them writes, as in Floyd-Warshall. Those
+/// before it run together, and so do those after it.
+SchedulePtr asPivots(Function &F, Op &Loop);
+/// A sweep in which each point needs those before it, in both of two loops.
+/// The tiles of each anti-diagonal run together.
+SchedulePtr asWavefront(Function &F, Op &Loop);
+/// For a `Stretch` of loops that fill local arrays for the last of them. Each
+/// band of the last computes the part that it reads, in a small array.
+SchedulePtr asBands(const LoopRun &Run, Report &Log);
+
+/// \p P as code, for a guard has shown that it does not overflow.
+Int evaluate(Code &C, const Nest &Analysis, const Polynomial &P);
+
+} // namespace cuke::passes
+
+#endif
