@@ -20,13 +20,23 @@ bool isContractible(const Op &O, const Op &User) {
          (User.is(OpKind::Add) || User.is(OpKind::Sub));
 }
 
+/// Vector work that waits behind later loads keeps its operands in registers.
+bool wouldPassLoad(const Op &O, const Op &User) {
+  for (const Op *Next = O.next(); Next != &User; Next = Next->next())
+    if (Next->is(OpKind::Load))
+      return true;
+  return false;
+}
+
 bool couldGoInLine(const Op &O) {
   if (effectOf(O.Kind) != Effect::Pure || O.numResults() != 1 ||
       O.is(OpKind::Table) || O.result()->users().size() != 1)
     return false;
   const Op &User = *O.result()->users().front();
   return User.parent() == O.parent() && !User.isLoop() &&
-         (O.result()->Name.empty() || isContractible(O, User));
+         (isContractible(O, User) ||
+          (O.result()->Name.empty() &&
+           !(O.result()->type().isVector() && wouldPassLoad(O, User))));
 }
 
 bool isShallow(const Op &O, unsigned Levels) {

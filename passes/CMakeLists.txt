@@ -18,11 +18,13 @@ add_library(cuke_passes STATIC
   analysis/Subscripts.cpp
   cpu/Contraction.cpp
   cpu/Cost.cpp
+  cpu/MaskedLoop.cpp
   cpu/NarrowIntegers.cpp
   cpu/PackContractions.cpp
   cpu/Panels.cpp
   cpu/Parallelize.cpp
   cpu/PrefetchRows.cpp
+  cpu/PrefetchStreams.cpp
   cpu/TileColumns.cpp
   cpu/VectorLoop.cpp
   cpu/VectorPlan.cpp
@@ -68,7 +70,9 @@ add_library(cuke_passes STATIC
   reorder/Permute.cpp
   reorder/Privatize.cpp
   reorder/Rewrite.cpp
+  reorder/SkipFills.cpp
   reorder/Statements.cpp
+  reorder/SwapBuffers.cpp
   schedule/Bands.cpp
   schedule/Compaction.cpp
   schedule/Pivots.cpp

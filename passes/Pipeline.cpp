@@ -8,6 +8,7 @@
 #include "passes/cpu/PackContractions.h"
 #include "passes/cpu/Parallelize.h"
 #include "passes/cpu/PrefetchRows.h"
+#include "passes/cpu/PrefetchStreams.h"
 #include "passes/cpu/TileColumns.h"
 #include "passes/cpu/Vectorize.h"
 #include "passes/gpu/IndexArrays.h"
@@ -34,6 +35,7 @@ static constexpr PassInfo CpuPipeline[] = {
     Simplify,
     // Last, since nothing is moved across a prefetch.
     {"prefetch-rows", [](Function &F, Report &) { prefetchRows(F); }},
+    {"prefetch-streams", [](Function &F, Report &) { prefetchStreams(F); }},
 };
 
 static constexpr PassInfo GpuPipeline[] = {

@@ -44,8 +44,10 @@ private:
 };
 
 void Writer::openLoop(const Op &Loop) {
-  if (rangeOf(Loop.operand(0)).High < ShortLoop &&
-      !Loop.operand(0)->isConstant())
+  if (Loop.Attrs.Size)
+    line("#pragma GCC unroll {0}", Loop.Attrs.Size);
+  else if (rangeOf(Loop.operand(0)).High < ShortLoop &&
+           !Loop.operand(0)->isConstant())
     line("CUKE_AS_WRITTEN");
   HostFunction::openLoop(Loop);
 }

@@ -35,6 +35,8 @@ private:
   bool splitUpdate(Value *V);
   bool mirrors(Value *A, Value *B);
   bool isSymmetric();
+  bool walksMatrix(const Op *Access, llvm::ArrayRef<Op *> Along);
+  void findPlainAccesses();
 
   const Function &F;
   Contraction Found;
@@ -256,6 +258,29 @@ bool Matcher::isSymmetric() {
                       [&](Value *V) { return mirrors(V, V); });
 }
 
+bool Matcher::walksMatrix(const Op *Access, llvm::ArrayRef<Op *> Along) {
+  return Access && !maskOf(*Access) && !Access->Attrs.MayAlias &&
+         Found.Rows.size() == 1 && Along.size() == 1 && affineOffset(*Access) &&
+         strideOf(Table, *Access, *Found.Rows.front()) &&
+         strideOf(Table, *Access, *Along.front()) ==
+             accessedType(*Access).bytes();
+}
+
+void Matcher::findPlainAccesses() {
+  if (Found.Is != Contraction::Rectangle && Found.Is != Contraction::Symmetric)
+    return;
+  if (Op *Load = definedBy(Found.RowInputs.front(), OpKind::Load);
+      Found.RowInputs.size() == 1 && walksMatrix(Load, Found.Steps))
+    Found.PlainLoad = Load;
+  Op *Store = collect(*Found.Home, OpKind::Store).front();
+  if (Found.Is == Contraction::Rectangle && Found.sums().size() == 1 &&
+      llvm::count_if(Found.Home->block(), hasSideEffects) == 1 &&
+      Store->parentOp() == Found.Home &&
+      Store->operand(0) == Found.Steps.front()->result() &&
+      walksMatrix(Store, Found.Columns))
+    Found.PlainStore = Store;
+}
+
 std::optional<Contraction> Matcher::run() {
   if (!findLoops() || !findColumnLoop())
     return std::nullopt;
@@ -278,6 +303,7 @@ std::optional<Contraction> Matcher::run() {
       Found.Updates.push_back(O);
   if (isSymmetric())
     Found.Is = Contraction::Symmetric;
+  findPlainAccesses();
   return Found;
 }
 

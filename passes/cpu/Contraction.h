@@ -32,6 +32,11 @@ struct Contraction {
   };
   Shape Is = Rectangle;
 
+  /// The only row input, if it is a load along the rows of a matrix.
+  Op *PlainLoad = nullptr;
+  /// The store that puts the sums in a matrix, if nothing else is done.
+  Op *PlainStore = nullptr;
+
   Values sums() const { return carriedArguments(*Steps.back()); }
 };
 

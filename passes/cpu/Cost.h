@@ -8,6 +8,7 @@ namespace cuke::passes {
 /// The vector widths, in bytes, that code is generated for: SSE2 or NEON, AVX2,
 /// and AVX-512.
 inline constexpr unsigned VectorWidths[] = {16, 32, 64};
+inline constexpr int64_t CacheLine = 64;
 /// The width for which chunks are sized, and which the report describes.
 inline constexpr unsigned TypicalWidth = 32;
 

@@ -1,11 +1,14 @@
 #include "passes/cpu/Panels.h"
 
+#include "passes/cpu/Cost.h"
 #include "passes/cpu/Widen.h"
+#include "passes/raise/Materialize.h"
 
 namespace cuke::passes {
 namespace {
 
-constexpr int64_t CacheLine = 64;
+/// As many rows as the processor follows at once, and a line of each column.
+constexpr int64_t StepsAtOnce = 16;
 
 /// Sets the indices of \p Loops to the point that is \p Flat in their order.
 void setPoint(Code &C, Rebuilder &Copy, llvm::ArrayRef<Op *> Loops, Int Flat) {
@@ -60,23 +63,32 @@ private:
   struct Range {
     Int First, Count;
   };
+  /// Rows that lie evenly in memory.
+  struct Matrix {
+    Value *First = nullptr;
+    Int Pitch;
+  };
+  Matrix matrixOf(const Op &Access, Int Row, Int Column, Int Step);
+  Matrix choose(Int Condition, Matrix A, Matrix B);
   Range columnsWithin(Int FirstRow, Int Rows, Range Limit);
   bool startsAlike() const;
   void clear(Value *Memory, Type Ty, Int Count);
 
   Value *columnSlot(Int Column, Int Step, size_t Input);
-  Value *rowSlot(Int Row, Int Step, size_t Input);
+  Value *rowSlot(Matrix Rows, Int Row, Int Step, size_t Input);
   Value *sumSlot(Int Row, size_t Sum, Int Column);
 
+  void padColumns();
   void packColumns();
   void packRow(Int Row, Int Place);
   void forSums(Int Row, Int Place, Range Columns, bool Mirrored,
                llvm::function_ref<void(Rebuilder &, const Values &)> Body);
   void startRow(Int Row, Int Place);
-  void finishRow(Int Row, Int Place);
+  void finishRow(Int Row, Int Place, Range Columns);
+  void prepareRows(Int First, Int Rows, Int Packs);
   Values buildStep(Int Column, Int Lane, Int Step,
                    llvm::ArrayRef<Value *> Sums);
-  void buildKernel(Int Column, unsigned Parts);
+  void buildKernel(Int Column, unsigned Parts, Matrix Results);
   void buildStrip(Int First, Int Rows);
 
   Code &C;
@@ -88,8 +100,11 @@ private:
 
   /// The task's columns, and the steps of the block at hand.
   Range Block, Steps;
-  Value *Panels = nullptr, *Strip = nullptr, *StripSums = nullptr;
+  Value *Panels = nullptr, *StripSums = nullptr;
+  Matrix Strip;
   Int SumPitch;
+  /// Where the kernel finds the inputs of its rows.
+  Matrix RowInputs;
 };
 
 /// Those that any of the rows needs.
@@ -102,6 +117,25 @@ TaskBuilder::Range TaskBuilder::columnsWithin(Int FirstRow, Int Rows,
       most(High, columnsOf(C, Nest, FirstRow + Rows - 1).second);
   const Int First = most(Low, Limit.First);
   return {First, least(Highest, Limit.First + Limit.Count) - First};
+}
+
+TaskBuilder::Matrix TaskBuilder::matrixOf(const Op &Access, Int Row, Int Column,
+                                          Int Step) {
+  const auto AddressIn = [&](Int Which) {
+    Rebuilder Point = InBatch;
+    setPoint(C, Point, Nest.Rows, Which);
+    setPoint(C, Point, Nest.Columns, Column);
+    setPoint(C, Point, Nest.Steps, Step);
+    return Point(addressOf(Access));
+  };
+  Value *First = AddressIn(Row);
+  const Int Next = C(buildOffsetFromBase(C.B, AddressIn(Row + 1)));
+  return {First, Next - buildOffsetFromBase(C.B, First)};
+}
+
+TaskBuilder::Matrix TaskBuilder::choose(Int Condition, Matrix A, Matrix B) {
+  return {C.B.select(Condition, A.First, B.First),
+          C.select(Condition, A.Pitch, B.Pitch)};
 }
 
 bool TaskBuilder::startsAlike() const {
@@ -126,11 +160,11 @@ Value *TaskBuilder::columnSlot(Int Column, Int Step, size_t Input) {
                         Within * Nest.ColumnInputs[Input]->type().bytes());
 }
 
-Value *TaskBuilder::rowSlot(Int Row, Int Step, size_t Input) {
-  const size_t Inputs = Nest.RowInputs.size();
-  const int64_t Pitch = MostSteps * Inputs * ElementBytes + CacheLine;
-  return C.B.offset(C.B.offset(Strip, Step * (Inputs * ElementBytes)),
-                    Row * Pitch + Input * ElementBytes);
+Value *TaskBuilder::rowSlot(Matrix Rows, Int Row, Int Step, size_t Input) {
+  const int64_t Size =
+      Nest.PlainLoad ? accessedType(*Nest.PlainLoad).bytes() : ElementBytes;
+  return C.B.offset(C.B.offset(Rows.First, Row * Rows.Pitch),
+                    (Step * Nest.RowInputs.size() + Input) * Size);
 }
 
 Value *TaskBuilder::sumSlot(Int Row, size_t Sum, Int Column) {
@@ -139,42 +173,52 @@ Value *TaskBuilder::sumSlot(Int Row, size_t Sum, Int Column) {
       Column, SumType);
 }
 
+/// Zeros fill the last vector of each row of the last panel, whatever its type.
+void TaskBuilder::padColumns() {
+  llvm::SmallVector<Type> Types;
+  for (const Type Ty : typesOf(Nest.ColumnInputs))
+    if (!llvm::is_contained(Types, Ty))
+      Types.push_back(Ty);
+  Value *Panel = columnSlot(Block.Count & -PanelWidth, C(0), 0);
+  const Int Rows = Steps.Count * Nest.ColumnInputs.size();
+  C.loop(Code::Serial, C.select(0 < (Block.Count & (Lanes - 1)), Rows, 0),
+         [&](Int Row) {
+           Value *Start = C.B.offset(Panel, Row * (PanelWidth * ElementBytes));
+           for (const Type Ty : Types)
+             C.B.store(C.B.constant(Ty.withLanes(Lanes), 0),
+                       C.element(Start, Block.Count & (PanelWidth - Lanes), Ty))
+                 ->Attrs.MayAlias = true;
+         });
+}
+
+/// A few steps at a time, so that memory is read in long runs whichever way the
+/// inputs lie.
 void TaskBuilder::packColumns() {
+  padColumns();
   Rebuilder AnyRow = InBatch;
   setPoint(C, AnyRow, Nest.Rows, C(0));
-  C.pieces(Code::Serial, Block.Count, C(PanelWidth), [&](Int Left, Int Count) {
-    const auto SlotOf = [&](Int Step, size_t Input, Int At) {
-      return C.element(columnSlot(Left, Step, Input), At,
-                       Nest.ColumnInputs[Input]->type());
-    };
-    C.when(0 < (Count & (Lanes - 1)), [&] {
-      // Zeros fill the last vector of each row, whichever type that holds.
-      llvm::SmallVector<Type> Cleared;
-      for (const Type Ty : typesOf(Nest.ColumnInputs))
-        if (!llvm::is_contained(Cleared, Ty))
-          Cleared.push_back(Ty);
-      C.loop(Code::Serial, Steps.Count * Nest.ColumnInputs.size(),
-             [&](Int Row) {
-               Value *Start = C.B.offset(columnSlot(Left, C(0), 0),
-                                         Row * (PanelWidth * ElementBytes));
-               for (const Type Ty : Cleared)
-                 C.B.store(C.B.constant(Ty.withLanes(Lanes), 0),
-                           C.element(Start, Count & -Lanes, Ty))
-                     ->Attrs.MayAlias = true;
-             });
-    });
+  const auto PackPart = [&](Range Some, Int Left, Int Count) {
     const auto PackStep = [&](Rebuilder &AtStep, Int Step) {
+      const auto PackPoint = [&](Rebuilder &Point, Int At) {
+        for (auto [Input, V] : llvm::enumerate(Nest.ColumnInputs)) {
+          Value *Element = Point(V);
+          Value *Row = columnSlot(Left, Some.First + Step, Input);
+          C.B.store(Element, C.element(Row, At, V->type()));
+        }
+      };
       forPoints(C, AtStep, Nest.Columns, Code::Raised, Block.First + Left,
-                Count, [&](Rebuilder &Point, Int At) {
-                  for (auto [Input, V] : llvm::enumerate(Nest.ColumnInputs)) {
-                    Value *Element = Point(V);
-                    C.B.store(Element, SlotOf(Step, Input, At));
-                  }
-                });
+                Count, PackPoint);
     };
-    forPoints(C, AnyRow, Nest.Steps, Code::Serial, Steps.First, Steps.Count,
-              PackStep);
-  });
+    forPoints(C, AnyRow, Nest.Steps, Code::Serial, Steps.First + Some.First,
+              Some.Count, PackStep);
+  };
+  C.pieces(Code::Serial, Steps.Count, C(StepsAtOnce),
+           [&](Int First, Int Count) {
+             C.pieces(Code::Serial, Block.Count, C(PanelWidth),
+                      [&](Int Left, Int Width) {
+                        PackPart({First, Count}, Left, Width);
+                      });
+           });
 }
 
 void TaskBuilder::packRow(Int Row, Int Place) {
@@ -189,7 +233,7 @@ void TaskBuilder::packRow(Int Row, Int Place) {
               for (Value *V : Nest.RowInputs)
                 Elements.push_back(Point(V));
               for (auto [Input, Element] : llvm::enumerate(Elements))
-                C.B.store(Element, rowSlot(Place, Step, Input));
+                C.B.store(Element, rowSlot(Strip, Place, Step, Input));
             });
 }
 
@@ -220,13 +264,13 @@ void TaskBuilder::startRow(Int Row, Int Place) {
           });
 }
 
-void TaskBuilder::finishRow(Int Row, Int Place) {
+void TaskBuilder::finishRow(Int Row, Int Place, Range Columns) {
   const auto Finish = [&](Rebuilder &Point, const Values &Slots) {
     for (auto [Sum, Slot] : llvm::zip(Nest.Steps.front()->results(), Slots))
       Point.Map.set(Sum, C.B.load(SumType, Slot));
     Point.copyBody(Nest.Home->block());
   };
-  const Range Own = columnsWithin(Row, C(1), Block);
+  const Range Own = columnsWithin(Row, C(1), Columns);
   forSums(Row, Place, Own, false, Finish);
   if (Nest.Is == Contraction::Symmetric)
     forSums(Row, Place, {Own.First, least(Own.Count, Row - Own.First)}, true,
@@ -248,8 +292,8 @@ Values TaskBuilder::buildStep(Int Column, Int Lane, Int Step,
     const Type Ty = V->type();
     if (const auto *At = llvm::find(Nest.RowInputs, V);
         At != Nest.RowInputs.end()) {
-      Map.set(V,
-              C.B.load(Ty, rowSlot(C(Row), Step, At - Nest.RowInputs.begin())));
+      Map.set(V, C.B.load(Ty, rowSlot(RowInputs, C(Row), Step,
+                                      At - Nest.RowInputs.begin())));
     } else if (At = llvm::find(Nest.ColumnInputs, V);
                At != Nest.ColumnInputs.end()) {
       Value *Slot = columnSlot(Column, Step, At - Nest.ColumnInputs.begin());
@@ -274,7 +318,7 @@ Values TaskBuilder::buildStep(Int Column, Int Lane, Int Step,
 }
 
 /// Writes one lane of the kernel, and has the vectorizer widen it.
-void TaskBuilder::buildKernel(Int Column, unsigned Parts) {
+void TaskBuilder::buildKernel(Int Column, unsigned Parts, Matrix Results) {
   Op *OneLane = C.loop(Code::Raised, C(Lanes * Parts), [&](Int Lane) {
     Values Slots, Starts;
     for (int64_t Row = 0; Row < StripRows; ++Row)
@@ -293,53 +337,86 @@ void TaskBuilder::buildKernel(Int Column, unsigned Parts) {
     const Values Before =
         startsAlike() ? C.B.ifElse(0 < Steps.First, Resume, Begin)->results()
                       : Resume(C.B);
-    const Op *Sums = C.loop(Code::Serial, Steps.Count, Before,
-                            [&](Int Step, llvm::ArrayRef<Value *> SoFar) {
-                              return buildStep(Column, Lane, Step, SoFar);
-                            });
-    for (auto [Sum, Slot] : llvm::zip(Sums->results(), Slots))
-      C.B.store(Sum, Slot);
+    Op *Sums = C.loop(Code::Serial, Steps.Count, Before,
+                      [&](Int Step, llvm::ArrayRef<Value *> SoFar) {
+                        return buildStep(Column, Lane, Step, SoFar);
+                      });
+    // Counting and addressing would take a third of so short a step.
+    if (Parts > 1 && Nest.Updates.size() == 1)
+      Sums->Attrs.Size = 8 / Parts;
+    for (Value *Sum : Sums->results()) {
+      Value *Row = C.B.offset(Results.First, Results.Pitch * Sum->index());
+      C.B.store(Sum, C.element(Row, Column + Lane, SumType));
+    }
   });
   Widener(C.B, {static_cast<unsigned>(Lanes), Parts}).run(*OneLane, C(0), {});
   OneLane->erase();
 }
 
+void TaskBuilder::prepareRows(Int First, Int Rows, Int Packs) {
+  const auto Prepare = [&](Int Place) {
+    const Int Row = First + Place, Starts = Steps.First <= 0;
+    if (!startsAlike())
+      C.when(Starts, [&] {
+        clear(sumSlot(Place, 0, C(0)), SumType,
+              SumPitch * Nest.sums().size() / SumType.bytes());
+      });
+    const auto Real = [&] {
+      C.when(Packs, [&] { packRow(Row, Place); });
+      if (!startsAlike())
+        C.when(Starts, [&] { startRow(Row, Place); });
+    };
+    const auto Padding = [&] {
+      clear(rowSlot(Strip, Place, C(0), 0), Scalar::U8,
+            Steps.Count * (Nest.RowInputs.size() * ElementBytes));
+    };
+    C.when((Place < Rows) & (0 < columnsWithin(Row, C(1), Block).Count), Real,
+           Padding);
+  };
+  C.advance(C(0), startsAlike() ? C.select(Packs, StripRows, 0) : C(StripRows),
+            [&](Int Place) {
+              Prepare(Place);
+              return Place + 1;
+            });
+}
+
+/// A whole strip reads a plain matrix, and writes one, where it lies.
 void TaskBuilder::buildStrip(Int First, Int Rows) {
   const Range Needed = columnsWithin(First, Rows, Block);
-  C.loop(Code::Serial, C(StripRows) * C.select(0 < Needed.Count, 1, 0),
-         [&](Int Place) {
-           const Int Row = First + Place;
-           const Int Starts = Steps.First <= 0;
-           if (!startsAlike())
-             C.when(Starts, [&] {
-               clear(sumSlot(Place, 0, C(0)), SumType,
-                     SumPitch * Nest.sums().size() / SumType.bytes());
-             });
-           C.when((Place < Rows) & (0 < columnsWithin(Row, C(1), Block).Count),
-                  [&] {
-                    packRow(Row, Place);
-                    if (!startsAlike())
-                      C.when(Starts, [&] { startRow(Row, Place); });
-                  },
-                  [&] {
-                    clear(rowSlot(Place, C(0), 0), Scalar::U8,
-                          Steps.Count * (Nest.RowInputs.size() * ElementBytes));
-                  });
-         });
+  C.when(0 < Needed.Count, [&] {
+    const Int IsWhole = equal(Rows, StripRows);
+    const Int IsLast = Task.Steps <= Steps.First + Steps.Count;
+    Int Packs = C(C.B.function().boolean(true));
+    RowInputs = Strip;
+    if (Nest.PlainLoad) {
+      Packs = Rows < StripRows;
+      RowInputs = choose(Packs, Strip,
+                         matrixOf(*Nest.PlainLoad, First, C(0), Steps.First));
+    }
+    prepareRows(First, Rows, Packs);
 
-  const Int Left = Needed.First - Block.First;
-  const Int Right = C.select(0 < Needed.Count, Left + Needed.Count, 0);
-  C.advance(Left & -PanelWidth, Right, [&](Int Column) {
-    const Int IsWhole = PanelWidth - Lanes < Right - Column;
-    C.when(
-        IsWhole, [&] { buildKernel(Column, PanelWidth / Lanes); },
-        [&] { buildKernel(Column, 1); });
-    return Column + C.select(IsWhole, PanelWidth, Lanes);
-  });
-
-  C.when(Task.Steps <= Steps.First + Steps.Count, [&] {
-    C.loop(Code::Serial, Rows,
-           [&](Int Place) { finishRow(First + Place, Place); });
+    const Int Left = Needed.First - Block.First, Right = Left + Needed.Count;
+    const Int Stored =
+        Nest.PlainStore ? C.select(IsWhole & IsLast, Right & -Lanes, 0) : C(0);
+    C.advance(Left & -PanelWidth, Right, [&](Int Column) {
+      const Int Limit = C.select(Column < Stored, Stored, Right);
+      const Int IsWide = PanelWidth - Lanes < Limit - Column;
+      Matrix Results{StripSums, SumPitch};
+      if (Nest.PlainStore)
+        Results = choose(Column < Stored,
+                         matrixOf(*Nest.PlainStore, First, Block.First, C(0)),
+                         Results);
+      C.when(
+          IsWide, [&] { buildKernel(Column, PanelWidth / Lanes, Results); },
+          [&] { buildKernel(Column, 1, Results); });
+      return Column + C.select(IsWide, PanelWidth, Lanes);
+    });
+    C.when(IsLast & (Stored < Right), [&] {
+      C.loop(Code::Serial, Rows, [&](Int Place) {
+        finishRow(First + Place, Place,
+                  {Block.First + Stored, Block.Count - Stored});
+      });
+    });
   });
 }
 
@@ -352,10 +429,9 @@ void TaskBuilder::run() {
     Panels = C.allocate(Padded * Task.StepsPerBlock *
                             (Nest.ColumnInputs.size() * ElementBytes),
                         "panels");
-    Strip = C.allocate(
-        C(StripRows *
-          (MostSteps * Nest.RowInputs.size() * ElementBytes + CacheLine)),
-        "strip");
+    const int64_t Pitch =
+        MostSteps * Nest.RowInputs.size() * ElementBytes + CacheLine;
+    Strip = {C.allocate(C(StripRows * Pitch), "strip"), C(Pitch)};
     // Sums wait for the next block of steps, if there is one.
     const Int Waits = Task.StepsPerBlock < Task.Steps;
     SumPitch = Padded * SumType.bytes() + CacheLine;

@@ -7,7 +7,6 @@
 
 namespace cuke::passes {
 
-static constexpr int64_t CacheLine = 64;
 /// In elements: how far ahead to fetch, and how much for each row.
 static constexpr int64_t Distance = 192, Length = 24;
 

@@ -151,29 +151,4 @@ VectorLoop buildVectorLoop(Builder B, const Op &Loop, VectorShape Shape) {
   return VectorLoopBuilder(Loop, Shape).build(B);
 }
 
-bool buildMaskedRest(Builder B, Op &Loop, const VectorLoop &Built,
-                     unsigned Lanes, unsigned Width) {
-  if (Loop.numResults() || Width < 32)
-    return false;
-  Op *Rest = B.ifElse(B.lt(B.i64(0), Built.CountLeft), [&](Builder &Into) {
-    const Type Index = Type::integer(8 * std::min(Width / Lanes, 4U), true);
-    const Values Positions = Widener::ramp(
-        Into, {Lanes, 1}, Into.constant(Index, 0), Into.constant(Index, 1));
-    Value *Left = Into.splat(Into.cast(Built.CountLeft, Index), Lanes);
-    Widener(Into, {Lanes, 1}, {Into.lt(Positions.front(), Left)})
-        .run(Loop, Built.FirstLeft, {});
-    return Values{};
-  });
-  const auto GoesByLane = [&](const Op &O) {
-    if (!isAccess(O) || !accessedType(O).isVector())
-      return O.is(OpKind::Gather) || O.is(OpKind::Scatter);
-    const Type Ty = accessedType(O);
-    return Ty.bytes() < 4 || Ty.bytes() * Ty.Lanes < 32;
-  };
-  if (collect(*Rest, GoesByLane).empty())
-    return true;
-  Rest->erase();
-  return false;
-}
-
 } // namespace cuke::passes

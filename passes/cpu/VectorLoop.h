@@ -20,11 +20,6 @@ struct VectorLoop {
 /// of a reduction depends on \p Shape and the trip count alone.
 VectorLoop buildVectorLoop(Builder B, const Op &Loop, VectorShape Shape);
 
-/// Builds the iterations that \p Built left as one vector under a mask, if a
-/// processor with vectors of \p Width bytes does that well.
-bool buildMaskedRest(Builder B, Op &Loop, const VectorLoop &Built,
-                     unsigned Lanes, unsigned Width);
-
 } // namespace cuke::passes
 
 #endif

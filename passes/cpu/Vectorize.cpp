@@ -1,6 +1,7 @@
 #include "passes/cpu/Vectorize.h"
 
 #include "passes/cpu/Cost.h"
+#include "passes/cpu/MaskedLoop.h"
 #include "passes/cpu/VectorLoop.h"
 #include "passes/cpu/VectorPlan.h"
 #include "passes/cpu/VectorScan.h"
@@ -20,13 +21,10 @@ static void vectorizeWithin(Function &F, Block &Body, unsigned Width,
     if (Best.Shape) {
       if (Log)
         Log->vectorized(*Loop);
+      if (replaceByMaskedLoop(F, *Loop, *Best.Shape, Width))
+        continue;
       Builder B(F, Loop);
       const VectorLoop Vectors = buildVectorLoop(B, *Loop, *Best.Shape);
-      if (!containsLoop(Loop->block()) &&
-          buildMaskedRest(B, *Loop, Vectors, Best.Shape->Lanes, Width)) {
-        Loop->erase();
-        continue;
-      }
       Op *Rest = buildRun(B, *Loop, Vectors.FirstLeft, Vectors.CountLeft,
                           Vectors.Carried);
       Loop->replaceWith(Rest->results());

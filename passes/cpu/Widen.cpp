@@ -287,6 +287,7 @@ void Widener::widenInnerLoop(const Op &Loop) {
         return widenBlock(Loop.block(), Into);
       });
   Copy->Loc = Loop.Loc;
+  Copy->Attrs.Size = Loop.Attrs.Size;
   bindParts(Loop.results(), Copy->results());
 }
 

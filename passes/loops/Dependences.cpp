@@ -2,6 +2,7 @@
 
 #include "passes/analysis/Alias.h"
 #include "passes/analysis/IndexForms.h"
+#include "passes/cpu/Cost.h"
 #include "passes/raise/Reductions.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -78,7 +79,6 @@ std::optional<Polynomial> strideOf(Atoms &Table, const Op &Access,
 }
 
 Walks countWalks(const Op &Outer, Op &Inner) {
-  constexpr int64_t CacheLine = 64;
   Atoms Table;
   Walks Count;
   for (const Op *Access : collect(Inner, isAccess)) {

@@ -54,7 +54,10 @@ bool Raiser::affords(llvm::ArrayRef<Op *> Loops) {
 void Raiser::fuseRuns(Block &Body) {
   bool Changed = false;
   for (const LoopRun &Run : findLoopRuns(F, Body))
-    Changed |= affords(Run) && fuse(Task, Run);
+    if (affords(Run)) {
+      Changed |= skipFills(F, Run);
+      Changed |= fuse(Task, Run) != nullptr;
+    }
   if (Changed)
     simplify(Scope{F, Body});
 }
@@ -117,8 +120,9 @@ void Raiser::raise(Op &Loop) {
   if (!Why)
     return;
   Log.sequential(Loop, *Why);
-  if (reorder(Loop, privatize) || reorder(Loop, interchange) ||
-      (!ToDevice && schedule(Loop)) || reorder(Loop, distribute))
+  if (reorder(Loop, swapBuffers) || reorder(Loop, privatize) ||
+      reorder(Loop, interchange) || (!ToDevice && schedule(Loop)) ||
+      reorder(Loop, distribute))
     return;
   for (Block &Inner : Loop.blocks())
     optimize(Inner);

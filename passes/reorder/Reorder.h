@@ -29,6 +29,14 @@ Block *distribute(const Reordering &Task, Op &Loop);
 /// order or, for a device, lets one launch do the whole nest.
 Block *interchange(const Reordering &Task, Op &Loop);
 
+/// Where each step computes a local array and copies it back, lets the two
+/// arrays change places instead.
+Block *swapBuffers(const Reordering &Task, Op &Loop);
+
+/// Leaves out the first values of a local vector, where all that is read of it
+/// has been set since. Needs no guard.
+bool skipFills(Function &F, const LoopRun &Run);
+
 /// Gives each iteration its own copy of an array that it sets before it reads.
 Block *privatize(const Reordering &Task, Op &Loop);
 

@@ -1,0 +1,62 @@
+#include "passes/cpu/PrefetchStreams.h"
+
+#include "passes/analysis/Alias.h"
+#include "passes/analysis/Interval.h"
+#include "passes/cpu/Cost.h"
+#include "passes/loops/Dependences.h"
+
+namespace cuke::passes {
+
+static constexpr int64_t BytesAhead = 3072;
+
+static int64_t fixedStride(Atoms &Table, const Op &Access, const Op &Loop) {
+  return strideOf(Table, Access, Loop).value_or(0).asConstant().value_or(0);
+}
+
+/// Whether what lies ahead of \p Access is likely to be wanted too.
+static bool goesOn(Atoms &Table, const Op &Access, const Op &Loop,
+                   const Op &Launch) {
+  if (!isArithmetic(addressOf(Access), Launch))
+    return false;
+  if (rangeOf(Loop.operand(0)).High * fixedStride(Table, Access, Loop) >=
+      BytesAhead)
+    return true;
+  const Op *Outer = Loop.parentOp();
+  while (Outer != &Launch && !Outer->isLoop())
+    Outer = Outer->parentOp();
+  const int64_t Next =
+      Outer->isCounted() ? fixedStride(Table, Access, *Outer) : 0;
+  return Next > 0 && Next <= BytesAhead;
+}
+
+static void prefetchIn(Function &F, Op &Loop, const Op &Launch) {
+  Atoms Table;
+  llvm::SmallVector<const Value *> Fetched;
+  // The last access to an array tends to be the furthest ahead.
+  for (Op *Access = Loop.block().yield().previous(); Access;
+       Access = Access->previous()) {
+    if (!isAccess(*Access) || !accessedType(*Access).isVector() ||
+        maskOf(*Access))
+      continue;
+    const Value *Base = baseOf(addressOf(*Access));
+    const int64_t Stride = fixedStride(Table, *Access, Loop);
+    if (definedBy(Base, OpKind::Alloca) || llvm::is_contained(Fetched, Base) ||
+        Stride < CacheLine / 2 || Stride > 4 * CacheLine ||
+        !goesOn(Table, *Access, Loop, Launch))
+      continue;
+    Fetched.push_back(Base);
+    Builder B(F, Access);
+    for (int64_t Bytes = 0; Bytes < Stride; Bytes += CacheLine)
+      B.create(OpKind::Prefetch,
+               B.offset(addressOf(*Access), B.i64(BytesAhead + Bytes)));
+  }
+}
+
+void prefetchStreams(Function &F) {
+  for (Op *Launch : collect(F.body(), OpKind::Parallel))
+    for (Op *Loop : collect(*Launch, OpKind::For))
+      if (!containsLoop(Loop->block()) && !isRagged(*Loop))
+        prefetchIn(F, *Loop, *Launch);
+}
+
+} // namespace cuke::passes

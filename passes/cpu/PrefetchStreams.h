@@ -1,0 +1,14 @@
+#ifndef CUKE_PASSES_CPU_PREFETCHSTREAMS_H
+#define CUKE_PASSES_CPU_PREFETCHSTREAMS_H
+
+#include "ir/IR.h"
+
+namespace cuke::passes {
+
+/// Makes each vector loop ask ahead for the arrays that it walks. A processor's
+/// own prefetcher stops at each page, and whenever the loop does other work.
+void prefetchStreams(ir::Function &F);
+
+} // namespace cuke::passes
+
+#endif
