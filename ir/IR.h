@@ -141,7 +141,11 @@ enum class Role : uint8_t {
   Grid,
   Teams,      ///< Those along x work on one iteration of the loops on y and z.
   TeamsIfFew, ///< The same, but best alone if those loops are long.
+  /// A team is a block of `ThreadsInWholeBlock`. On an alloca, they share it.
+  Blocks,
 };
+
+inline constexpr int64_t ThreadsInWholeBlock = 256;
 
 /// What `machine` gives, in the order of cuke_rt_machine_fact.
 enum class MachineFact : uint8_t {

@@ -28,8 +28,8 @@ inline constexpr Flag<Attributes> OpFlags[] = {
 
 /// In the order of `Role`.
 inline constexpr llvm::StringLiteral RoleWords[] = {
-    "",        "reads",   "writes", "may_write", "along_x",
-    "along_y", "along_z", "grid",   "teams",     "teams_if_few",
+    "",        "reads", "writes", "may_write",    "along_x", "along_y",
+    "along_z", "grid",  "teams",  "teams_if_few", "blocks",
 };
 
 inline constexpr Flag<PointerFacts> PointerFlags[] = {

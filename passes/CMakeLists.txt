@@ -16,7 +16,6 @@ add_library(cuke_passes STATIC
   analysis/Polynomial.cpp
   analysis/Reachability.cpp
   analysis/Subscripts.cpp
-  cpu/Contraction.cpp
   cpu/Cost.cpp
   cpu/MaskedLoop.cpp
   cpu/NarrowIntegers.cpp
@@ -44,7 +43,10 @@ add_library(cuke_passes STATIC
   gpu/OffloadStores.cpp
   gpu/Placement.cpp
   gpu/Teamwork.cpp
+  gpu/TileContraction.cpp
+  gpu/TileStencils.cpp
   loops/Code.cpp
+  loops/Contraction.cpp
   loops/Dependences.cpp
   loops/Stretch.cpp
   raise/Attempt.cpp
@@ -76,6 +78,7 @@ add_library(cuke_passes STATIC
   schedule/Bands.cpp
   schedule/Compaction.cpp
   schedule/Pivots.cpp
+  schedule/Pyramid.cpp
   schedule/Rounds.cpp
   schedule/Scan.cpp
   schedule/Scatter.cpp

@@ -15,6 +15,8 @@
 #include "passes/gpu/MapThreads.h"
 #include "passes/gpu/Offload.h"
 #include "passes/gpu/OffloadStores.h"
+#include "passes/gpu/TileContraction.h"
+#include "passes/gpu/TileStencils.h"
 #include "passes/raise/RaiseLoops.h"
 #include "passes/simplify/Simplify.h"
 
@@ -42,6 +44,8 @@ static constexpr PassInfo GpuPipeline[] = {
     Simplify,
     {"raise-for-device", raiseForDevice},
     {"offload-stores", [](Function &F, Report &) { offloadStores(F); }},
+    {"tile-contractions", tileContractions},
+    {"tile-stencils", [](Function &F, Report &) { tileStencils(F); }},
     {"map-threads", mapThreads},
     // Not simplify, which would move loads between the host and the device.
     {"tidy", [](Function &F, Report &) { tidy(F); }},

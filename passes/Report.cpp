@@ -56,6 +56,10 @@ void Report::onDevice(const ir::Op &Loop, llvm::StringRef How) {
   Loops[Loop.Loc].OnDevice = How;
 }
 
+void Report::tiledOnDevice(const ir::Op &Loop, llvm::StringRef How) {
+  Loops[Loop.Loc].DeviceTiles = How;
+}
+
 void Report::notOnDevice(const ir::Op &Loop, const Obstacle &Why) {
   Loops[Loop.Loc].NotOnDevice = Why;
 }
@@ -64,6 +68,7 @@ void Report::addDeviceNotes(const Report &OfCopy) {
   for (auto &[Loc, Loop] : Loops)
     if (const auto Copy = OfCopy.Loops.find(Loc); Copy != OfCopy.Loops.end()) {
       Loop.OnDevice = Copy->second.OnDevice;
+      Loop.DeviceTiles = Copy->second.DeviceTiles;
       Loop.NotOnDevice = Copy->second.NotOnDevice;
     }
 }
@@ -97,6 +102,8 @@ void Report::Entry::describeCpu(ir::Remark &Line) const {
 void Report::Entry::describeDevice(ir::Remark &Line) const {
   if (!OnDevice.empty()) {
     Line.Detail += "; on a GPU, " + OnDevice;
+    if (!DeviceTiles.empty())
+      Line.Detail += ", or " + DeviceTiles;
   } else if (NotOnDevice) {
     Line.Detail += "; not on a GPU, as " + NotOnDevice->Reason;
     if (!Line.Remedy.empty() && !NotOnDevice->Remedy.empty())

@@ -31,6 +31,7 @@ public:
   void notVectorized(const ir::Op &Loop, const Obstacle &Why);
   /// \p How is the mapping: "a thread for each iteration".
   void onDevice(const ir::Op &Loop, llvm::StringRef How);
+  void tiledOnDevice(const ir::Op &Loop, llvm::StringRef How);
   void notOnDevice(const ir::Op &Loop, const Obstacle &Why);
   /// Adds what became of the same loops in a copy that was made for a device.
   void addDeviceNotes(const Report &OfCopy);
@@ -40,7 +41,7 @@ public:
 
 private:
   struct Entry {
-    std::string RaisedAs, Checks, OnDevice;
+    std::string RaisedAs, Checks, OnDevice, DeviceTiles;
     std::vector<std::string> Changes;
     /// The loop that does its work now, if another does.
     std::optional<ir::Location> Into;

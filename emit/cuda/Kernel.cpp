@@ -135,8 +135,9 @@ void KernelWriter::write(const Op &O) {
                 O.Attrs.Integers[0], Cuda.list(O.operands().take_front(2)));
   case OpKind::Alloca:
     if (const std::optional<Type> Element = Cuda.adoptElementType(O.result()))
-      return line("{0} {1}[{2}];", Cuda.typeName(*Element),
-                  Cuda.declare(O.result()),
+      return line("{0}{1} {2}[{3}];",
+                  O.Attrs.Role == Role::Blocks ? "alignas(16) __shared__ " : "",
+                  Cuda.typeName(*Element), Cuda.declare(O.result()),
                   llvm::divideCeil(O.Attrs.Size, Element->bytes()));
     [[fallthrough]];
   default:
@@ -150,9 +151,12 @@ std::string KernelWriter::run() {
            : "// The loop at line {0}.",
        Plan.Launch.Loc.Line);
   // Without a count of blocks, ptxas spills registers to fit more of them.
+  // A tile of sums is worth all the registers there are.
+  const unsigned Blocks = Plan.Launch.Attrs.Role == Role::Blocks
+                              ? 1
+                              : std::max(ThreadsToFit / Plan.BlockSize, 1U);
   open("extern \"C\" __global__ void __launch_bounds__({0}, {1})\n{2}({3}) {{",
-       Plan.BlockSize, std::max(ThreadsToFit / Plan.BlockSize, 1U), Plan.Name,
-       parameters());
+       Plan.BlockSize, Blocks, Plan.Name, parameters());
   if (const Value *Leader = Plan.Launch.block().argument(0);
       !Leader->users().empty()) {
     Cuda.bind(Leader, "leader");
@@ -166,7 +170,9 @@ std::string KernelWriter::run() {
 } // namespace
 
 Kernel::Kernel(Op &Launch, std::string Name, unsigned BlockSize)
-    : Launch(Launch), Name(std::move(Name)), BlockSize(BlockSize),
+    : Launch(Launch), Name(std::move(Name)),
+      BlockSize(Launch.Attrs.Role == Role::Blocks ? ThreadsInWholeBlock
+                                                  : BlockSize),
       Fails(collect(Launch, OpKind::Fail)) {
   Launch.block().walk([&](const Op &O) {
     for (Value *Operand : O.operands())

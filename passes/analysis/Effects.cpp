@@ -127,7 +127,7 @@ llvm::SmallVector<Op *> outermostRaised(Block &Body) {
   for (Op &O : Body)
     if (isRaised(O))
       Loops.push_back(&O);
-    else if (!O.is(OpKind::Parallel))
+    else if (!O.is(OpKind::Parallel) && !O.is(OpKind::Launch))
       for (Block &Inner : O.blocks())
         Loops.append(outermostRaised(Inner));
   return Loops;

@@ -54,7 +54,8 @@ bool onlyExits(const Block &Arm);
 bool containsLoop(const Block &Body);
 /// The loops within \p Body that no other loop within it holds.
 llvm::SmallVector<Op *> outermostLoops(Block &Body);
-/// The raised loops within \p Body that no other holds, nor any `parallel`.
+/// The raised loops within \p Body that no other holds, nor any `parallel` or
+/// `launch`.
 llvm::SmallVector<Op *> outermostRaised(Block &Body);
 /// How deep the loops from \p Loop inwards are nested; 1 for a flat one.
 unsigned depthOf(Op &Loop);

@@ -10,19 +10,6 @@ namespace {
 /// As many rows as the processor follows at once, and a line of each column.
 constexpr int64_t StepsAtOnce = 16;
 
-/// Sets the indices of \p Loops to the point that is \p Flat in their order.
-void setPoint(Code &C, Rebuilder &Copy, llvm::ArrayRef<Op *> Loops, Int Flat) {
-  for (const Op *Loop : llvm::reverse(Loops)) {
-    if (Loop == Loops.front()) {
-      Copy.Map.set(indexOf(*Loop), Flat);
-      break;
-    }
-    const Int Count = most(C(Loop->operand(0)), 1);
-    Copy.Map.set(indexOf(*Loop), Flat % Count);
-    Flat = Flat / Count;
-  }
-}
-
 /// Builds a loop over \p Count points of \p Loops from \p First, as runs of the
 /// last of them. \p Body gets each point, and how many came before it.
 void forPoints(Code &C, const Rebuilder &Outer, llvm::ArrayRef<Op *> Loops,
@@ -482,13 +469,6 @@ std::pair<Int, Int> columnsOf(Code &C, const Contraction &Nest, Int Row) {
   const Int Count = C(AtRow(Nest.Columns.front()->operand(0)));
   const Int First = Nest.Is == Contraction::Shifted ? Row : C(0);
   return {First, C.select(0 < Count, First + Count, 0)};
-}
-
-Int countOf(Code &C, llvm::ArrayRef<Op *> Loops) {
-  Int Product = C(1);
-  for (const Op *Loop : Loops)
-    Product = Product * most(C(Loop->operand(0)), 0);
-  return Product;
 }
 
 void buildPanelTask(Code &C, const Contraction &Nest, const PanelTask &Task,

@@ -1,8 +1,8 @@
 #ifndef CUKE_PASSES_CPU_PANELS_H
 #define CUKE_PASSES_CPU_PANELS_H
 
-#include "passes/cpu/Contraction.h"
 #include "passes/loops/Code.h"
+#include "passes/loops/Contraction.h"
 
 namespace cuke::passes {
 
@@ -26,9 +26,6 @@ struct PanelTask {
 
 /// The columns of \p Row that need their sums, from the first up to the second.
 std::pair<Int, Int> columnsOf(Code &C, const Contraction &Nest, Int Row);
-
-/// The product of the trip counts of \p Loops.
-Int countOf(Code &C, llvm::ArrayRef<Op *> Loops);
 
 /// Builds \p Task for vectors of \p Width bytes.
 void buildPanelTask(Code &C, const Contraction &Nest, const PanelTask &Task,

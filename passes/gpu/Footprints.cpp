@@ -63,6 +63,8 @@ std::pair<Value *, Value *> buildLimits(Builder &B, Value *Object) {
   const Op *Source = Object->definition();
   if (!Source)
     return {B.i64(0), B.i64(B.function().factsOf(Object).Dereferenceable)};
+  if (Source->is(OpKind::Alloca) && !Source->operands().empty())
+    return {B.i64(0), Source->operand(0)};
   if (!Source->is(OpKind::Buffer))
     return {B.i64(0),
             B.i64(Source->is(OpKind::Table) ? Source->Attrs.Text.size()

@@ -168,7 +168,12 @@ void Forecaster::visit(Block &Body, Value *Times, Value *&Work) {
       grow(Transfer, B.mul(Times, number(GuessedRangeBytes)));
     } else if (!O.isLoop()) {
       Own += ownCost(O, TypicalWidth);
-      for (Block &Inner : O.blocks())
+      const bool LaunchesEitherWay =
+          O.is(OpKind::If) && llvm::all_of(O.blocks(), [](Block &Arm) {
+            return !collect(Arm, OpKind::Launch).empty();
+          });
+      // The plainer form comes second, and tells the work best.
+      for (Block &Inner : llvm::drop_begin(O.blocks(), LaunchesEitherWay))
         visit(Inner, Times, Work);
     } else if (&Work != &Serial || !Launched.contains(O.Loc)) {
       Value *Count = O.isCounted() ? amountOf(O.operand(0), expectedCount(O))

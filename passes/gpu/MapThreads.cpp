@@ -248,17 +248,11 @@ void Mapper::run() {
   }
 }
 
-void mapWithin(Function &F, Block &Body, Report &Log) {
-  for (Op *Loop : outermostLoops(Body))
-    if (isRaised(*Loop))
-      Mapper(F, *Loop, Log).run();
-    else
-      for (Block &Inner : Loop->blocks())
-        mapWithin(F, Inner, Log);
-}
-
 } // namespace
 
-void mapThreads(Function &F, Report &Log) { mapWithin(F, F.body(), Log); }
+void mapThreads(Function &F, Report &Log) {
+  for (Op *Root : outermostRaised(F.body()))
+    Mapper(F, *Root, Log).run();
+}
 
 } // namespace cuke::passes

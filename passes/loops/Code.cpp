@@ -141,4 +141,23 @@ Op *Rebuilder::copyRun(Op &Loop, Int First, Int Count,
   return Run;
 }
 
+void setPoint(Code &C, Rebuilder &Copy, llvm::ArrayRef<Op *> Loops, Int Flat) {
+  for (const Op *Loop : llvm::reverse(Loops)) {
+    if (Loop == Loops.front()) {
+      Copy.Map.set(indexOf(*Loop), Flat);
+      break;
+    }
+    const Int Count = most(C(Loop->operand(0)), 1);
+    Copy.Map.set(indexOf(*Loop), Flat % Count);
+    Flat = Flat / Count;
+  }
+}
+
+Int countOf(Code &C, llvm::ArrayRef<Op *> Loops) {
+  Int Product = C(1);
+  for (const Op *Loop : Loops)
+    Product = Product * most(C(Loop->operand(0)), 0);
+  return Product;
+}
+
 } // namespace cuke::passes

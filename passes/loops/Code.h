@@ -124,6 +124,11 @@ private:
   const Op &Scope;
 };
 
+/// The product of the trip counts of \p Loops.
+Int countOf(Code &C, llvm::ArrayRef<Op *> Loops);
+/// Sets the indices of \p Loops to the point that is \p Flat in their order.
+void setPoint(Code &C, Rebuilder &Copy, llvm::ArrayRef<Op *> Loops, Int Flat);
+
 } // namespace cuke::passes
 
 #endif

@@ -179,6 +179,19 @@ std::optional<Obstacle> Attempt::tryToRaise() {
   return Why;
 }
 
+/// A wrapper gathers the needs of one nest in each `try`.
+std::optional<Obstacle> Attempt::offloadEach() {
+  for (Op *Loop : outermostRaised(Gate->block(0))) {
+    Builder B(F, Loop);
+    Op *Try = B.create(OpKind::Try, {}, Type(Scalar::Bool));
+    B.abandonIf(B.negation(Try->result()));
+    Loop->moveBefore(B.within(Try->addBlock()).yield(F.boolean(true)));
+    if (auto Why = ToDevice(*Loop, {}))
+      return Why;
+  }
+  return std::nullopt;
+}
+
 std::optional<Obstacle> Attempt::trySchedule() {
   if (!isolate([&](Op &Copy) { Plan->prepare(F, Copy); }))
     return unknownTripCount();
@@ -200,6 +213,8 @@ std::optional<Obstacle> Attempt::trySchedule() {
     Root = nullptr;
   }
   simplify(Scope{F, Gate->block(0)});
+  if (ToDevice)
+    return offloadEach();
   for (Op *Loop : outermostLoops(Gate->block(0)))
     raise(*Loop);
   // One of the values that it carries has no combiner.

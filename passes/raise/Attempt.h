@@ -26,6 +26,7 @@ public:
 private:
   std::optional<Obstacle> tryToRaise();
   std::optional<Obstacle> trySchedule();
+  std::optional<Obstacle> offloadEach();
   std::optional<Obstacle> analyse(Nest &Analysis, Op &Loop,
                                   AccessList Accesses);
   std::optional<Obstacle> findConflict(Nest &Analysis, Op &Loop,

@@ -90,12 +90,16 @@ bool Raiser::reorder(Op &Loop, Block *(*Change)(const Reordering &, Op &)) {
 }
 
 bool Raiser::schedule(Op &Loop) {
-  for (const auto Recognise :
-       {asCompaction, asScan, asScatter, asPivots, asTimeTiles, asWavefront}) {
+  using Recogniser = SchedulePtr (*)(Function &, Op &);
+  static constexpr Recogniser ForCpu[] = {
+      asCompaction, asScan, asScatter, asPivots, asTimeTiles, asWavefront};
+  static constexpr Recogniser ForDevice[] = {asDeviceCompaction, asDeviceScan};
+  for (const Recogniser Recognise :
+       ToDevice ? llvm::ArrayRef(ForDevice) : llvm::ArrayRef(ForCpu)) {
     const SchedulePtr Plan = Recognise(F, Loop);
     if (!Plan || !affords(&Loop))
       continue;
-    Attempt Try(F, Loop, Log, nullptr, Plan.get());
+    Attempt Try(F, Loop, Log, ToDevice, Plan.get());
     if (Try.run())
       continue;
     // Its loops have had their line in the report.
@@ -121,8 +125,7 @@ void Raiser::raise(Op &Loop) {
     return;
   Log.sequential(Loop, *Why);
   if (reorder(Loop, swapBuffers) || reorder(Loop, privatize) ||
-      reorder(Loop, interchange) || (!ToDevice && schedule(Loop)) ||
-      reorder(Loop, distribute))
+      reorder(Loop, interchange) || schedule(Loop) || reorder(Loop, distribute))
     return;
   for (Block &Inner : Loop.blocks())
     optimize(Inner);

@@ -1,4 +1,5 @@
 #include "passes/analysis/Alias.h"
+#include "passes/schedule/Pyramid.h"
 #include "passes/schedule/Rounds.h"
 #include "passes/schedule/Schedule.h"
 #include "llvm/ADT/Sequence.h"
@@ -79,8 +80,12 @@ public:
   Values build(Code &C, Nest &Analysis, Op &Root) override;
   std::string describe() const override { return "a filter"; }
 
-private:
+protected:
   bool findStreams(Op &Root);
+  void
+  allocateBuffers(Op &Root,
+                  llvm::function_ref<Value *(Type, llvm::StringRef)> Allocate);
+  Values bufferOne(Code &C, Op &Root, Int Index, Int Place) const;
   Values select(Code &C, Op &Root, llvm::ArrayRef<Value *> Flags,
                 const Rounds::Chunk &Own) const;
 
@@ -168,26 +173,35 @@ bool Compaction::plan(Nest &Analysis, Op &Root) {
   return areIndependent(Analysis, Root, Analysis.accessesIn(Root));
 }
 
+/// Sends the stores of one iteration to the buffers, and gives whether each
+/// cursor steps.
+Values Compaction::bufferOne(Code &C, Op &Root, Int Index, Int Place) const {
+  Rebuilder Copy(C, Root);
+  Copy.Map.set(indexOf(Root), Index);
+  for (auto [Carried, Of] : llvm::zip(carriedArguments(Root), Cursors))
+    Copy.Map.set(Carried, Of.Start);
+  for (const Stream &Each : Streams)
+    Copy.Map.set(baseOf(addressOf(*Each.Store)),
+                 C.element(Each.Buffer, Place, accessedType(*Each.Store)));
+  Copy.copyBody(Root.block());
+  Values Steps;
+  for (const Value *Carried : carriedArguments(Root)) {
+    const Cursor Of = *asCursor(Root, Carried);
+    Steps.push_back(Of.Truth ? Copy(Of.Condition)
+                             : C.B.negation(Copy(Of.Condition)));
+  }
+  return Steps;
+}
+
 /// Leaves in the buffers what a chunk stores, and gives how many steps it
 /// takes.
 Values Compaction::select(Code &C, Op &Root, llvm::ArrayRef<Value *> Flags,
                           const Rounds::Chunk &Own) const {
   C.loop(Code::Independent, Own.Count, [&](Int At) {
-    Rebuilder Copy(C, Root);
-    Copy.Map.set(indexOf(Root), Own.First + At);
-    for (auto [Carried, Of] : llvm::zip(carriedArguments(Root), Cursors))
-      Copy.Map.set(Carried, Of.Start);
-    for (const Stream &Each : Streams)
-      Copy.Map.set(
-          baseOf(addressOf(*Each.Store)),
-          C.element(Each.Buffer, Own.Place + At, accessedType(*Each.Store)));
-    Copy.copyBody(Root.block());
-    for (auto [Carried, Array] : llvm::zip(carriedArguments(Root), Flags)) {
-      const Cursor Of = *asCursor(Root, Carried);
-      Value *Steps =
-          Of.Truth ? Copy(Of.Condition) : C.B.negation(Copy(Of.Condition));
-      C.B.store(C.B.cast(Steps, Scalar::U8), C.B.offset(Array, Own.Place + At));
-    }
+    const Int Place = Own.Place + At;
+    for (auto [Steps, Array] :
+         llvm::zip(bufferOne(C, Root, Own.First + At, Place), Flags))
+      C.B.store(C.B.cast(Steps, Scalar::U8), C.B.offset(Array, Place));
   });
   Values Counts(Cursors.size(), C(0));
   for (const Stream &Each : Streams) {
@@ -213,17 +227,29 @@ void storeAlways(Op &Store, const Op &Root) {
     Store.moveBefore(If);
 }
 
+void Compaction::allocateBuffers(
+    Op &Root, llvm::function_ref<Value *(Type, llvm::StringRef)> Allocate) {
+  for (Stream &Each : Streams) {
+    Each.Probe->erase();
+    Each.Buffer = Allocate(accessedType(*Each.Store), Each.Store->Attrs.Text);
+    storeAlways(*Each.Store, Root);
+  }
+}
+
+void deliver(Code &C, const Stream &Each, Value *From, Int At) {
+  Value *Element = C.B.load(accessedType(*Each.Store), From);
+  C.B.store(Element, C.B.offset(Each.Begin, At * Each.Stride))->Attrs =
+      Each.Store->Attrs;
+}
+
 Values Compaction::build(Code &C, Nest &, Op &Root) {
   Rounds Plan(C, Root);
   Values Flags;
   for (size_t Slot = 0; Slot < Cursors.size(); ++Slot)
     Flags.push_back(Plan.allocate(Scalar::U8, "kept"));
-  for (Stream &Each : Streams) {
-    Each.Probe->erase();
-    Each.Buffer =
-        Plan.allocate(accessedType(*Each.Store), Each.Store->Attrs.Text);
-    storeAlways(*Each.Store, Root);
-  }
+  allocateBuffers(Root, [&](Type Ty, llvm::StringRef Name) {
+    return Plan.allocate(Ty, Name);
+  });
   const auto Select = [&](const Rounds::Chunk &Own) {
     return select(C, Root, Flags, Own);
   };
@@ -232,12 +258,10 @@ Values Compaction::build(Code &C, Nest &, Op &Root) {
                            llvm::ArrayRef<Value *> Kept) {
     for (const Stream &Each : Streams)
       C.loop(Code::Independent, C(Kept[Each.Slot]), [&](Int At) {
-        const Type Ty = accessedType(*Each.Store);
-        Value *Element =
-            C.B.load(Ty, C.element(Each.Buffer, Own.Place + At, Ty));
-        C.B.store(Element, C.B.offset(Each.Begin,
-                                      (At + Before[Each.Slot]) * Each.Stride))
-            ->Attrs = Each.Store->Attrs;
+        deliver(
+            C, Each,
+            C.element(Each.Buffer, Own.Place + At, accessedType(*Each.Store)),
+            At + Before[Each.Slot]);
       });
   };
   const llvm::SmallVector<Combiner> Sums(Cursors.size());
@@ -248,7 +272,55 @@ Values Compaction::build(Code &C, Nest &, Op &Root) {
   return Results;
 }
 
+class DeviceCompaction : public Compaction {
+public:
+  Values build(Code &C, Nest &Analysis, Op &Root) override;
+};
+
+Values DeviceCompaction::build(Code &C, Nest &, Op &Root) {
+  constexpr Type Position = Scalar::I32;
+  const Int Count = C(Root.operand(0));
+  C.B.abandonIf((Count <= 0) | (INT32_MAX < Count));
+  const auto Allocate = [&](Type Ty, llvm::StringRef Name) {
+    return C.allocate(most(Count, 1) * Ty.bytes(), Name);
+  };
+  allocateBuffers(Root, Allocate);
+  Value *Flags = Allocate(Position, "kept"),
+        *Origins = Allocate(Position, "origins");
+  C.loop(Code::Raised, Count, [&](Int At) {
+    Value *Steps = C.B.cast(bufferOne(C, Root, At, At).front(), Position);
+    C.B.store(Steps, C.element(Flags, At, Position));
+  });
+  Pyramid Places(C, Combiner::Add, C.B.constant(Position, 0), Flags, Count);
+  const auto Read = [&](Value *Array, Int At) {
+    return C(C.B.cast(C.B.load(Position, C.element(Array, At, Position)),
+                      Scalar::I64));
+  };
+  C.loop(Code::Raised, Count, [&](Int At) {
+    C.when(0 < Read(Flags, At), [&] {
+      const Int Place = C(C.B.cast(Places.before(At), Scalar::I64));
+      C.B.store(C.B.cast(At, Position), C.element(Origins, Place, Position));
+    });
+  });
+  // The host learns how many there are, and so which bytes are written.
+  const Int Kept = C(C.B.cast(Places.total(), Scalar::I64));
+  C.loop(Code::Raised, Kept, [&](Int At) {
+    for (const Stream &Each : Streams)
+      deliver(
+          C, Each,
+          C.element(Each.Buffer, Read(Origins, At), accessedType(*Each.Store)),
+          At);
+  });
+  return {advanced(C, Cursors.front(), Kept)};
+}
+
 } // namespace
+
+SchedulePtr asDeviceCompaction(Function &, Op &Loop) {
+  return Loop.numResults() == 1 && !containsLoop(Loop.block())
+             ? std::make_unique<DeviceCompaction>()
+             : nullptr;
+}
 
 SchedulePtr asCompaction(Function &, Op &Loop) {
   return Loop.numResults() && !containsLoop(Loop.block())

@@ -2,6 +2,7 @@
 #include "passes/analysis/IndexForms.h"
 #include "passes/raise/Reductions.h"
 #include "passes/raise/Runs.h"
+#include "passes/schedule/Pyramid.h"
 #include "passes/schedule/Rounds.h"
 #include "passes/schedule/Schedule.h"
 
@@ -38,8 +39,10 @@ public:
   Values build(Code &C, Nest &Analysis, Op &Root) override;
   std::string describe() const override { return "a running total"; }
 
-private:
+protected:
   bool findScanCombiners(Function &F, Op &Root);
+  void storeTerms(Code &C, Op &Root, Int Index,
+                  llvm::ArrayRef<Value *> Slots) const;
 
   llvm::SmallVector<Combiner> Combiners;
 };
@@ -81,19 +84,52 @@ bool Scan::findScanCombiners(Function &F, Op &Root) {
   return Found && llvm::none_of(Combiners, std::mem_fn(&Combiner::isSelection));
 }
 
+/// Code that computes with a running sum may count on how each step rounds.
+bool isOnlyStored(const Value *Sum, llvm::ArrayRef<Op *> Update) {
+  return llvm::all_of(Sum->users(), [&](const Op *User) {
+    if (User->is(OpKind::Store))
+      return true;
+    if (User->is(OpKind::Yield)) {
+      const Op &Owner = *User->parentOp();
+      const auto *Own = llvm::find(User->operands(), Sum);
+      return Owner.isLoop() ||
+             isOnlyStored(Owner.result(Own - User->operands().begin()), Update);
+    }
+    const bool Updates =
+        llvm::is_contained({OpKind::Add, OpKind::Sub, OpKind::Select},
+                           User->Kind) &&
+        llvm::any_of(Update, [&](const Op *O) { return O->contains(User); });
+    return (Updates || User->is(OpKind::Cast)) &&
+           User->result()->type().isFloat() &&
+           isOnlyStored(User->result(), Update);
+  });
+}
+
 bool Scan::plan(Nest &Analysis, Op &Root) {
-  // A product that starts afresh may overflow or vanish where the whole did
-  // not.
   const auto CanRestart = [&](const Value *Carried) {
+    const unsigned Slot = Carried->index() - 1;
     const Type Ty = Carried->type();
-    return (Ty.isInteger() || Ty == Scalar::F32 || Ty == Scalar::F64) &&
-           !(Ty.isFloat() &&
-             Combiners[Carried->index() - 1].How != Combiner::Add);
+    // A product that starts afresh may overflow where the whole did not.
+    return Ty.isInteger() ||
+           ((Ty == Scalar::F32 || Ty == Scalar::F64) &&
+            Combiners[Slot].How == Combiner::Add &&
+            isOnlyStored(Carried, sliceOf(backEdge(Root).operand(Slot), Root)));
   };
   return Root.numResults() && loadsComeFirst(Root, backEdge(Root).operands()) &&
          findScanCombiners(Analysis.F, Root) &&
          llvm::all_of(carriedArguments(Root), CanRestart) &&
          areIndependent(Analysis, Root, Analysis.accessesIn(Root));
+}
+
+/// Stores what one iteration adds to each total.
+void Scan::storeTerms(Code &C, Op &Root, Int Index,
+                      llvm::ArrayRef<Value *> Slots) const {
+  Rebuilder Copy(C, Root);
+  Copy.Map.set(indexOf(Root), Index);
+  for (auto [V, Merge] : llvm::zip(carriedArguments(Root), Combiners))
+    Copy.Map.set(V, identityOf(C.B, Merge.How, V->type()));
+  for (auto [Next, Slot] : llvm::zip(backEdge(Root).operands(), Slots))
+    C.B.store(Copy(Next), Slot);
 }
 
 Values Scan::build(Code &C, Nest &, Op &Root) {
@@ -111,13 +147,10 @@ Values Scan::build(Code &C, Nest &, Op &Root) {
 
   const auto ScanAlone = [&](const Rounds::Chunk &Own) {
     C.loop(Code::Independent, Own.Count, [&](Int At) {
-      Rebuilder Copy(C, Root);
-      Copy.Map.set(indexOf(Root), Own.First + At);
-      Copy.Map.set(Carried, Nothing);
-      for (auto [Slot, V] : llvm::enumerate(Next)) {
-        Value *Term = Copy(V);
-        C.B.store(Term, SumAt(Slot, Own.Place + At));
-      }
+      Values Slots;
+      for (size_t Slot = 0; Slot < Sums.size(); ++Slot)
+        Slots.push_back(SumAt(Slot, Own.Place + At));
+      storeTerms(C, Root, Own.First + At, Slots);
     });
     Values Totals;
     for (auto [Slot, V] : llvm::enumerate(Nothing)) {
@@ -152,13 +185,53 @@ Values Scan::build(Code &C, Nest &, Op &Root) {
   return Plan.build(Combiners, initialValues(Root), ScanAlone, Finish);
 }
 
+class DeviceScan : public Scan {
+public:
+  Values build(Code &C, Nest &Analysis, Op &Root) override;
+};
+
+Values DeviceScan::build(Code &C, Nest &, Op &Root) {
+  const Int Count = C(Root.operand(0));
+  const Values Carried = carriedArguments(Root);
+  Values Terms;
+  for (const Value *V : Carried)
+    Terms.push_back(C.allocate(most(Count, 1) * V->type().bytes(), V->Name));
+  C.B.abandonIf(Count <= 0);
+  C.loop(Code::Raised, Count, [&](Int At) {
+    Values Slots;
+    for (auto [V, Array] : llvm::zip(Carried, Terms))
+      Slots.push_back(C.element(Array, At, V->type()));
+    storeTerms(C, Root, At, Slots);
+  });
+  std::vector<Pyramid> Totals;
+  Values Results;
+  for (auto [Merge, Start, Array] :
+       llvm::zip(Combiners, initialValues(Root), Terms))
+    Results.push_back(
+        Totals.emplace_back(C, Merge.How, Start, Array, Count).total());
+  C.loop(Code::Raised, Count, [&](Int At) {
+    Rebuilder Copy(C, Root);
+    Copy.Map.set(indexOf(Root), At);
+    for (auto [V, Total] : llvm::zip(Carried, Totals))
+      Copy.Map.set(V, Total.before(At));
+    Copy.copyBody(Root.block());
+  });
+  return Results;
+}
+
+bool mayScan(Op &Loop) {
+  return !containsLoop(Loop.block()) &&
+         (Loop.numResults() || findCarriedLoad(Loop));
+}
+
 } // namespace
 
 SchedulePtr asScan(Function &, Op &Loop) {
-  return !containsLoop(Loop.block()) &&
-                 (Loop.numResults() || findCarriedLoad(Loop))
-             ? std::make_unique<Scan>()
-             : nullptr;
+  return mayScan(Loop) ? std::make_unique<Scan>() : nullptr;
+}
+
+SchedulePtr asDeviceScan(Function &, Op &Loop) {
+  return mayScan(Loop) ? std::make_unique<DeviceScan>() : nullptr;
 }
 
 } // namespace cuke::passes

@@ -23,7 +23,8 @@ public:
   virtual bool plan(Nest &Analysis, Op &Root) = 0;
   /// Builds with \p C the code that replaces \p Root, and gives its results.
   /// Loops that it marks as independent are raised. So are its copies of the
-  /// loops within \p Root, where they can be.
+  /// loops within \p Root, where they can be. On a device, only the last loop
+  /// may write the user's memory, since any may leave all the work to the host.
   virtual Values build(Code &C, Nest &Analysis, Op &Root) = 0;
 
   /// For the report: "a prefix sum".
@@ -43,8 +44,10 @@ using SchedulePtr = std::unique_ptr<Schedule>;
 SchedulePtr asScatter(Function &F, Op &Loop);
 /// `s += x[i]; y[i] = s`, and `y[i] = y[i - 1] + x[i]`.
 SchedulePtr asScan(Function &F, Op &Loop);
+SchedulePtr asDeviceScan(Function &F, Op &Loop);
 /// `if (p(i)) out[m++] = f(i)`.
 SchedulePtr asCompaction(Function &F, Op &Loop);
+SchedulePtr asDeviceCompaction(Function &F, Op &Loop);
 /// Steps, each a series of parallel loops that look only at near neighbours. A
 /// thread takes a strip of them through many steps while it is in cache.
 SchedulePtr asTimeTiles(Function &F, Op &Loop);

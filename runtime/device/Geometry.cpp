@@ -49,6 +49,8 @@ Dim3 blockOfThreads(Dim3 Iterations, long long Threads) {
 
 Dim3 blockOfTeams(cuke_rt_shape Shape, Dim3 Iterations, long long Threads,
                   Hardware Device) {
+  if (Shape == cuke_rt_blocks)
+    return {Threads, 1, 1};
   const long long Enough = Device.ResidentThreads;
   const long long Rows =
       std::min(Iterations.Y, Enough) * std::min(Iterations.Z, Enough);

@@ -26,7 +26,7 @@ float normal_cdf(float x) { return 0.5f * std::erfc(-x / std::sqrt(2.0f)); }
 
 int main(int argc, char **argv) {
   harness bench(argc, argv);
-  const int n = bench.size("n", 20'011, 4'000'000, 50'000'000);
+  const int n = bench.size("n", 20'011, 4'000'000, 50'000'000, 1);
   random_numbers random;
   const auto spot = random.reals(n, 50, 150), strike = random.reals(n, 50, 150),
              years = random.reals(n, 0.25, 5);

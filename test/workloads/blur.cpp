@@ -22,8 +22,8 @@
 
 int main(int argc, char **argv) {
   harness bench(argc, argv);
-  const int height = bench.size("height", 131, 3000, 10'000),
-            width = bench.size("width", 203, 4000, 12'000);
+  const int height = bench.size("height", 131, 3000, 10'000, 0.5),
+            width = bench.size("width", 203, 4000, 12'000, 0.5);
   random_numbers random;
   const auto in = random.reals(height * width);
   std::vector<float> out(in.size());

@@ -29,8 +29,8 @@ int main(int argc, char **argv) {
   const int batch = bench.size("batch", 3, 4, 64),
             channels = bench.size("channels", 5, 48, 48),
             filters = bench.size("filters", 7, 64, 64),
-            height = bench.size("height", 29, 58, 58),
-            width = bench.size("width", 37, 58, 58);
+            height = bench.size("height", 29, 58, 58, 0.5),
+            width = bench.size("width", 37, 58, 58, 0.5);
   random_numbers random;
   const auto in = random.reals(batch * channels * height * width),
              weights = random.reals(filters * channels * 9);

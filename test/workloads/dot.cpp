@@ -14,7 +14,7 @@
 
 int main(int argc, char **argv) {
   harness bench(argc, argv);
-  const int n = bench.size("n", 50'021, 15'000'000, 75'000'000);
+  const int n = bench.size("n", 50'021, 15'000'000, 75'000'000, 1);
   random_numbers random;
   const auto x = random.reals<double>(n), y = random.reals<double>(n);
   const double sum = bench.run(dot, n, x, y);

@@ -27,7 +27,7 @@
 
 int main(int argc, char **argv) {
   harness bench(argc, argv);
-  const int n = bench.size("n", 20'011, 10'000'000, 50'000'000);
+  const int n = bench.size("n", 20'011, 10'000'000, 50'000'000, 1);
   random_numbers random;
   const auto a = random.reals(n), b = random.reals(n), c = random.reals(n);
   std::vector<float> out(n);

@@ -16,8 +16,8 @@
 
 int main(int argc, char **argv) {
   harness bench(argc, argv);
-  const int rows = bench.size("rows", 151, 1000, 2000),
-            cols = bench.size("cols", 83, 500, 1000);
+  const int rows = bench.size("rows", 151, 1000, 2000, 1 / 3.0),
+            cols = bench.size("cols", 83, 500, 1000, 1 / 3.0);
   random_numbers random;
   const auto A = random.reals<double>(rows * cols);
   std::vector<double> G(cols * cols);

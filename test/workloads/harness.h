@@ -3,10 +3,13 @@
 //   --size=small   Odd sizes, for tests.
 //   --size=full    For timing a CPU; the default.
 //   --size=large   For timing a GPU, where a launch would hide less work.
+//   --scale=TIMES  Makes the work that many times larger.
 //   --NAME=NUMBER  Sets one size, such as --steps=10.
 //   --resident     Keeps the arrays in device memory, and times that as well.
 //   --once         Calls the kernel once, and does not time it.
 //   --save=FOLDER  Writes the arguments and results there; see saved_call.h.
+//
+// If the macro EXPERT is defined, the function that it names runs instead.
 #ifndef CUKE_TEST_WORKLOADS_HARNESS_H
 #define CUKE_TEST_WORKLOADS_HARNESS_H
 
@@ -16,6 +19,8 @@
 #include "options.h"
 #include "saved_call.h"
 #include "timing.h"
+#include <climits>
+#include <cmath>
 #include <cstdio>
 #include <string>
 #include <tuple>
@@ -33,16 +38,22 @@ class harness {
 public:
   harness(int argc, char **argv)
       : given(argc, argv), scale(given.take("size", "full")),
+        times(std::atof(given.take("scale", "1").c_str())),
         resident(given.take_flag("resident")), once(given.take_flag("once")),
         saved{given.take("save", "")} {
     if (scale != "small" && scale != "full" && scale != "large")
       fail("--size must be small, full or large");
+    if (!(times > 0))
+      fail("--scale needs a positive number");
   }
 
-  int size(const char *name, int small, int full, int large) {
-    return given.take_number(name, scale == "small"  ? small
-                                   : scale == "full" ? full
-                                                     : large);
+  // The size grows with this power of --scale.
+  int size(const char *name, int small, int full, int large, double power = 0) {
+    const int usual = scale == "small" ? small : scale == "full" ? full : large;
+    const double scaled = std::ceil(usual * std::pow(times, power));
+    if (scaled > INT_MAX)
+      fail(std::string("--scale makes ") + name + " too large for an int");
+    return given.take_number(name, int(scaled));
   }
 
   // Times the kernel on spare outputs, and then calls it on the real ones. Give
@@ -50,6 +61,9 @@ public:
   template <class Result, class... Parameters, class... Arguments>
   Result run(Result (*kernel)(Parameters...), Arguments &&...arguments) {
     given.refuse_the_rest();
+#ifdef EXPERT
+    kernel = EXPERT;
+#endif
     // Keeps the kernel from being inlined or specialized for its arguments.
     Result (*volatile hidden)(Parameters...) = kernel;
     const auto measure = [&](bool on_device, auto &&...values) {
@@ -109,6 +123,7 @@ private:
 
   options given;
   std::string scale;
+  double times;
   bool resident, once;
   saved_call saved;
   double argument_bytes = 0;

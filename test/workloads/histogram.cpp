@@ -19,7 +19,7 @@
 
 int main(int argc, char **argv) {
   harness bench(argc, argv);
-  const int n = bench.size("n", 50'021, 30'000'000, 250'000'000),
+  const int n = bench.size("n", 50'021, 30'000'000, 250'000'000, 1),
             bins = bench.size("bins", 101, 256, 256);
   random_numbers random;
   auto x = random.reals(n);

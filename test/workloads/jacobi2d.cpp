@@ -24,7 +24,7 @@
 
 int main(int argc, char **argv) {
   harness bench(argc, argv);
-  const int n = bench.size("n", 101, 2000, 6000),
+  const int n = bench.size("n", 101, 2000, 6000, 0.5),
             steps = bench.size("steps", 5, 30, 30);
   random_numbers random;
   auto u = random.reals<double>(n * n);

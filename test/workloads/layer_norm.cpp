@@ -27,7 +27,7 @@
 
 int main(int argc, char **argv) {
   harness bench(argc, argv);
-  const int rows = bench.size("rows", 101, 16'384, 163'840),
+  const int rows = bench.size("rows", 101, 16'384, 163'840, 1),
             cols = bench.size("cols", 331, 768, 768);
   random_numbers random;
   const auto x = random.reals(rows * cols, -1, 3),

@@ -18,9 +18,9 @@
 
 int main(int argc, char **argv) {
   harness bench(argc, argv);
-  const int rows = bench.size("rows", 101, 700, 1500),
-            cols = bench.size("cols", 139, 800, 1600),
-            depth = bench.size("depth", 75, 600, 1400);
+  const int rows = bench.size("rows", 101, 700, 1500, 1 / 3.0),
+            cols = bench.size("cols", 139, 800, 1600, 1 / 3.0),
+            depth = bench.size("depth", 75, 600, 1400, 1 / 3.0);
   random_numbers random;
   const auto A = random.reals(rows * depth), B = random.reals(depth * cols);
   std::vector<float> C(rows * cols);

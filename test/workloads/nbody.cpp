@@ -27,7 +27,7 @@
 
 int main(int argc, char **argv) {
   harness bench(argc, argv);
-  const int n = bench.size("n", 1009, 8000, 32'768);
+  const int n = bench.size("n", 1009, 8000, 32'768, 0.5);
   random_numbers random;
   const auto x = random.reals(n), y = random.reals(n), z = random.reals(n),
              mass = random.reals(n, 0.5, 1.5);

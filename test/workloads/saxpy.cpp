@@ -12,7 +12,7 @@
 
 int main(int argc, char **argv) {
   harness bench(argc, argv);
-  const int n = bench.size("n", 50'021, 30'000'000, 100'000'000);
+  const int n = bench.size("n", 50'021, 30'000'000, 100'000'000, 1);
   random_numbers random;
   const auto x = random.reals(n);
   auto y = random.reals(n);

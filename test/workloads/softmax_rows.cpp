@@ -25,7 +25,7 @@
 
 int main(int argc, char **argv) {
   harness bench(argc, argv);
-  const int rows = bench.size("rows", 101, 8192, 131'072),
+  const int rows = bench.size("rows", 101, 8192, 131'072, 1),
             cols = bench.size("cols", 331, 1000, 1000);
   random_numbers random;
   const auto x = random.reals(rows * cols, -5, 5);

@@ -20,7 +20,7 @@
 
 int main(int argc, char **argv) {
   harness bench(argc, argv);
-  const int rows = bench.size("rows", 2003, 1'000'000, 4'000'000),
+  const int rows = bench.size("rows", 2003, 1'000'000, 4'000'000, 1),
             band = bench.size("band", 301, 20'000, 20'000);
   random_numbers random;
   std::vector<int> row_start{0}, column;

@@ -21,7 +21,7 @@
 
 int main(int argc, char **argv) {
   harness bench(argc, argv);
-  const int batch = bench.size("batch", 203, 16'384, 200'000),
+  const int batch = bench.size("batch", 203, 16'384, 200'000, 1),
             dim = bench.size("dim", 77, 512, 512),
             entities = bench.size("entities", 503, 50'000, 500'000),
             relations = bench.size("relations", 7, 50, 50);

@@ -169,6 +169,7 @@ enum cuke_rt_shape : unsigned {
   // 1, 2, 4, 8, 16 or 32 threads, or a whole block.
   cuke_rt_teams,
   cuke_rt_teams_if_few, // The same; teams of 1 are best if y and z are long.
+  cuke_rt_blocks,       // A team is a block of just `block_size` threads.
 };
 
 struct cuke_rt_assertion {

@@ -1,5 +1,5 @@
-#ifndef CUKE_PASSES_CPU_CONTRACTION_H
-#define CUKE_PASSES_CPU_CONTRACTION_H
+#ifndef CUKE_PASSES_LOOPS_CONTRACTION_H
+#define CUKE_PASSES_LOOPS_CONTRACTION_H
 
 #include "passes/analysis/Effects.h"
 

@@ -1,4 +1,4 @@
-#include "passes/cpu/Contraction.h"
+#include "passes/loops/Contraction.h"
 
 #include "passes/analysis/Alias.h"
 #include "passes/analysis/IndexForms.h"
