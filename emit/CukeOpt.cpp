@@ -11,6 +11,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/PrettyStackTrace.h"
 #include "llvm/Support/raw_ostream.h"
+#include <future>
 
 using namespace cuke;
 namespace cl = llvm::cl;
@@ -128,14 +129,19 @@ llvm::Error compile(ir::Function &F, llvm::ArrayRef<passes::PassInfo> Passes,
   const std::unique_ptr<ir::Function> Copy =
       Gpu && Summarizes ? ir::copyOf(F) : nullptr;
   Compilation Chosen(F, chosenBackend());
-  if (llvm::Error Fault = Chosen.run(Passes))
+  std::optional<Compilation> ForCpu;
+  // Listings of the two would be jumbled.
+  std::future<llvm::Error> CpuFault = std::async(
+      Copy && !PrintAfterAll ? std::launch::async : std::launch::deferred, [&] {
+        return Copy ? ForCpu.emplace(*Copy, emit::Cpu).run(emit::Cpu.Pipeline())
+                    : llvm::Error::success();
+      });
+  llvm::Error Fault = Chosen.run(Passes);
+  if ((Fault = llvm::joinErrors(std::move(Fault), CpuFault.get())))
     return Fault;
 
   if (Copy) {
-    Compilation ForCpu(*Copy, emit::Cpu);
-    if (llvm::Error Fault = ForCpu.run(emit::Cpu.Pipeline()))
-      return Fault;
-    writeSummary(ForCpu, &Chosen, OS);
+    writeSummary(*ForCpu, &Chosen, OS);
   } else if (Summarizes) {
     writeSummary(Chosen, nullptr, OS);
   } else if (Emit == Form::IR) {

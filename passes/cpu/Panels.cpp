@@ -444,16 +444,10 @@ void TaskBuilder::run() {
 } // namespace
 
 PanelLayout::PanelLayout(const Contraction &Nest)
-    : StripRows(6 / static_cast<int64_t>(Nest.sums().size())) {
+    : ElementBytes(Nest.ElementBytes),
+      StripRows(6 / static_cast<int64_t>(Nest.sums().size())) {
   // A row of the strip. Six leave most of the first cache to a passing panel.
   constexpr int64_t RowBytes = 2048;
-  const auto Hold = [&](const Value *V) {
-    ElementBytes = std::max<int64_t>(ElementBytes, V->type().bytes());
-  };
-  for (const Values &List : {Nest.RowInputs, Nest.ColumnInputs, Nest.sums()})
-    llvm::for_each(List, Hold);
-  for (const Op *Update : Nest.Updates)
-    Hold(Update->result());
   const size_t Inputs =
       std::max(Nest.RowInputs.size(), Nest.ColumnInputs.size());
   MostSteps = std::max<int64_t>(RowBytes / ElementBytes / Inputs, 1);

@@ -14,7 +14,7 @@ struct PanelLayout {
   explicit PanelLayout(const Contraction &Nest);
 
   /// What each packed input and each sum takes.
-  int64_t ElementBytes = 1;
+  int64_t ElementBytes;
   int64_t StripRows, MostSteps;
 };
 

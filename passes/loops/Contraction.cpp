@@ -194,6 +194,7 @@ bool Matcher::sortLoops() {
 /// Finds, from \p V back, where the inputs of a row and a column come together.
 bool Matcher::splitUpdate(Value *V) {
   const Variation Bits = variationOf(V);
+  Found.ElementBytes = std::max<int64_t>(Found.ElementBytes, V->type().bytes());
   if (!Found.Root->defines(V) || llvm::is_contained(Found.sums(), V))
     return true;
   if (!(Bits & WithSums) && !(Bits & RowBits && Bits & ColumnBits)) {

@@ -24,6 +24,9 @@ struct Contraction {
   /// What `f` does with a sum, in order.
   llvm::SmallVector<Op *> Updates;
 
+  /// The size of the widest value that `f` handles.
+  int64_t ElementBytes = 1;
+
   enum Shape : uint8_t {
     Rectangle,
     Ragged,    ///< A row's length grows or shrinks with its index.

@@ -91,8 +91,9 @@ bool Raiser::reorder(Op &Loop, Block *(*Change)(const Reordering &, Op &)) {
 
 bool Raiser::schedule(Op &Loop) {
   using Recogniser = SchedulePtr (*)(Function &, Op &);
-  static constexpr Recogniser ForCpu[] = {
-      asCompaction, asScan, asScatter, asPivots, asTimeTiles, asWavefront};
+  // Strips come before a scatter, since they keep every rounding.
+  static constexpr Recogniser ForCpu[] = {asCompaction, asScan,   asTimeTiles,
+                                          asScatter,    asPivots, asWavefront};
   static constexpr Recogniser ForDevice[] = {asDeviceCompaction, asDeviceScan};
   for (const Recogniser Recognise :
        ToDevice ? llvm::ArrayRef(ForDevice) : llvm::ArrayRef(ForCpu)) {

@@ -33,6 +33,9 @@ using Offload = llvm::function_ref<std::optional<Obstacle>(
 /// and otherwise runs a sequential copy of the nest. Addresses in a raised nest
 /// are rewritten as sums in i64. Needs simplified IR.
 ///
+/// Neighbouring loops are fused first, and a loop that cannot be raised as it
+/// is may be reordered or scheduled; see docs/optimizer.md.
+///
 /// With \p ToDevice, integer scatters such as `++bins[at[i]]` are raised too.
 void raiseLoops(ir::Function &F, Report &Log, Offload ToDevice = nullptr);
 

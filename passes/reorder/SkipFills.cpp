@@ -81,6 +81,10 @@ bool skipFills(Function &F, const LoopRun &Run) {
     if (!isFill(*Fill) || !Fill->isCounted() || Stores.empty())
       continue;
     Value *Array = baseOf(addressOf(*Stores.front()));
+    if (Fill->numResults() || llvm::any_of(Stores, [&](const Op *Store) {
+          return baseOf(addressOf(*Store)) != Array;
+        }))
+      continue;
     Value *Needless = llvm::is_contained(Temporaries, Array)
                           ? buildIsNeedless(F, Whole.loop(), *Fill, Array)
                           : nullptr;

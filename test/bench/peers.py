@@ -42,7 +42,11 @@ def commands_for(peer: str, workload: str, prefix: Path) -> list[list[str]]:
         # The build of OpenBLAS that shares OpenMP's threads.
         query = [*CLANG, "-print-file-name=openblas-openmp"]
         blas = Path(subprocess.check_output(query, text=True).strip())
-        chosen = ["-include", str(HERE / "experts/all.h"), f"-DEXPERT=expert::{workload}"]
+        chosen = [
+            "-include",
+            str(HERE / "experts/all.h"),
+            f"-DEXPERT=expert::{workload}",
+        ]
         return [[*FASTEST, *chosen, "-fopenmp", "-lomp", *library(blas, "openblas")]]
     plugin = [f"-fplugin={prefix}/lib/libcuke.so", *library(prefix / "lib", "cuke_rt")]
     return [[*CLANG, "-O2", *plugin]]

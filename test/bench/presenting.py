@@ -61,11 +61,19 @@ def row_for(result: Result) -> list[str]:
 
 
 def table(
-    machine: Machine, results: list[Result], shapes: list[Result], scale: float, runs: int
+    machine: Machine,
+    results: list[Result],
+    shapes: list[Result],
+    scale: float,
+    runs: int,
 ) -> str:
     titles = ["Workload", "cuke, ms", *(f"Against {rival}" for rival in RIVALS)]
     titles += ["GFLOP/s", "GB/s", "Memory, MB", "Compile, s"]
-    means = ["Geometric mean", "", *(shown(mean_lead(results, rival)) for rival in RIVALS)]
+    means = [
+        "Geometric mean",
+        "",
+        *(shown(mean_lead(results, rival)) for rival in RIVALS),
+    ]
     text = (
         "# Measured speed\n\n"
         f"Written by `test/bench/speed` at scale {scale:g}, from the best of {runs} runs. "
@@ -96,7 +104,9 @@ def chart(results: list[Result]) -> str:
     speeds = {}
     for result in results:
         own = result.lead_over("plain") or 1
-        speeds[result.title] = [own / (result.lead_over(peer) or 1) for peer in list(colours)[:2]]
+        speeds[result.title] = [
+            own / (result.lead_over(peer) or 1) for peer in list(colours)[:2]
+        ]
         speeds[result.title].append(own)
     doublings = math.ceil(math.log2(max(2, *map(max, speeds.values()))))
     bottom = top + pitch * len(results)
@@ -110,7 +120,9 @@ def chart(results: list[Result]) -> str:
 
     def box(x: float, y: float, length: float, height: float, colour: str) -> None:
         place = {"x": x, "y": y, "width": length, "height": height}
-        SubElement(svg, "rect", {key: f"{at:.0f}" for key, at in place.items()}, fill=colour)
+        SubElement(
+            svg, "rect", {key: f"{at:.0f}" for key, at in place.items()}, fill=colour
+        )
 
     def label(x: float, y: float, text: str, anchor: str = "start") -> None:
         place = {"x": f"{x:.0f}", "y": f"{y:.0f}", "text-anchor": anchor}
@@ -126,7 +138,9 @@ def chart(results: list[Result]) -> str:
     for index, (title, own_speeds) in enumerate(speeds.items()):
         y = top + pitch * index
         label(left - 8, y + 15, title, "end")
-        for row, (speed, colour) in enumerate(zip(own_speeds, colours.values(), strict=True)):
+        for row, (speed, colour) in enumerate(
+            zip(own_speeds, colours.values(), strict=True)
+        ):
             box(left, y + bar * row, position(speed) - left, bar, colour)
         label(position(max(own_speeds)) + 5, y + 3 * bar, f"{own_speeds[-1]:.1f}×")
     indent(svg)

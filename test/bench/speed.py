@@ -29,7 +29,9 @@ def workloads_with_experts() -> list[str]:
 class Workload:
     """One workload, built under cuke and some peers."""
 
-    def __init__(self, name: str, rivals: list[str], prefix: Path, folder: Path) -> None:
+    def __init__(
+        self, name: str, rivals: list[str], prefix: Path, folder: Path
+    ) -> None:
         source = WORKLOADS / f"{name}.cpp"
         self.programs: list[tuple[str, Path]] = []
         # These two are built alone, so that their times can be compared.
@@ -41,28 +43,41 @@ class Workload:
             self.added_seconds += sign * (time.perf_counter() - start)
         with ThreadPoolExecutor(peers.CORES) as pool:
             builds = [
-                (peer, pool.submit(peers.build, command, source, folder / f"{peer}{index}"))
+                (
+                    peer,
+                    pool.submit(
+                        peers.build, command, source, folder / f"{peer}{index}"
+                    ),
+                )
                 for peer in rivals
                 if peer != "plain"
                 for index, command in enumerate(peers.commands_for(peer, name, prefix))
             ]
         self.programs += [(peer, build.result()) for peer, build in builds]
 
-    def measure(self, title: str, arguments: list[str], timed: list[str], runs: int) -> Result:
+    def measure(
+        self, title: str, arguments: list[str], timed: list[str], runs: int
+    ) -> Result:
         # The plain build is too slow for large products, so the expert may be the judge.
         judge = "plain" if "plain" in timed or "expert" not in timed else "expert"
         first = dict(self.programs)
-        plain, own = (peers.run(first[peer], [*arguments, "--once"]) for peer in (judge, "cuke"))
+        plain, own = (
+            peers.run(first[peer], [*arguments, "--once"]) for peer in (judge, "cuke")
+        )
         work = plain.printed
         extra_bytes = own.peak_bytes - plain.peak_bytes if judge == "plain" else None
-        result = Result(title, work["flops"], work["bytes"], extra_bytes, self.added_seconds)
+        result = Result(
+            title, work["flops"], work["bytes"], extra_bytes, self.added_seconds
+        )
         # Taking turns spreads the machine's moods evenly.
         for peer, program in self.programs * runs:
             if peer not in [*timed, "cuke"]:
                 continue
             printed = peers.run(program, arguments).printed
             if math.isclose(printed["checksum"], work["checksum"], rel_tol=TOLERANCE):
-                result.seconds[peer] = min(printed["seconds"], result.seconds.get(peer, math.inf))
+                result.seconds[peer] = min(
+                    printed["seconds"], result.seconds.get(peer, math.inf)
+                )
             elif peer in peers.AUTOMATIC:
                 print(f"{title}: {peer} gives a wrong answer, and is left out")
             else:
@@ -73,7 +88,9 @@ class Workload:
 
 def measure_machine(folder: Path) -> Machine:
     command = [*peers.CLANG, "-O3", "-march=native", "-fopenmp"]
-    peaks = peers.run(peers.build(command, peers.HERE / "peaks.cpp", folder / "peaks"), [])
+    peaks = peers.run(
+        peers.build(command, peers.HERE / "peaks.cpp", folder / "peaks"), []
+    )
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     name = model[1] if model else "an unnamed processor"
     return Machine(name, peers.CORES, peaks.printed["flops"], peaks.printed["bytes"])
@@ -84,11 +101,18 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="test/bench/speed", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="WORKLOAD", help=", ".join(known))
     parser.add_argument("--scale", type=float, default=1, help="times the usual work")
-    parser.add_argument("--runs", type=int, default=3, help="the best of this many counts")
-    parser.add_argument("--peers", nargs="+", choices=peers.PEERS, default=peers.PEERS)
-    parser.add_argument("--prefix", type=Path, default=ROOT / "build", help="where cuke is")
     parser.add_argument(
-        "--write", type=Path, metavar="FOLDER", help="for speed.md and speed.svg, such as docs"
+        "--runs", type=int, default=3, help="the best of this many counts"
+    )
+    parser.add_argument("--peers", nargs="+", choices=peers.PEERS, default=peers.PEERS)
+    parser.add_argument(
+        "--prefix", type=Path, default=ROOT / "build", help="where cuke is"
+    )
+    parser.add_argument(
+        "--write",
+        type=Path,
+        metavar="FOLDER",
+        help="for speed.md and speed.svg, such as docs",
     )
     options = parser.parse_args()
     if unknown := set(options.names) - set(known):
@@ -107,7 +131,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         machine = measure_machine(Path(scratch))
         for name in options.names:
-            built = Workload(name, options.peers, options.prefix.resolve(), Path(scratch))
+            built = Workload(
+                name, options.peers, options.prefix.resolve(), Path(scratch)
+            )
             scale = [f"--scale={options.scale}"]
             results.append(built.measure(name, scale, options.peers, options.runs))
             if name == "matmul" and options.scale == 1 and "expert" in options.peers:

@@ -1,5 +1,7 @@
 // Loops that look sequential: histograms, running totals and filters.
 // RUN: %same_everywhere
+// RUN: grep -q 'offsets device=sim' %t.sim.trace
+// RUN: grep -q 'keep device=sim' %t.sim.trace
 #include "Inputs/data.h"
 #include <algorithm>
 
@@ -76,6 +78,17 @@
     y[i] += y[i - 1];
 }
 
+// What is computed from a running sum may count on how it rounds.
+// REPORT: rounding_errors: sequential
+[[cuke::kernel]] void rounding_errors(int n, const float *x, float *error) {
+  float sum = 1e7f;
+  for (int i = 0; i < n; ++i) {
+    const float before = sum;
+    sum += x[i];
+    error[i] = x[i] - (sum - before);
+  }
+}
+
 // REPORT: keep: threaded and vectorized: a filter
 [[cuke::kernel]] int keep(int n, const float *x, float *out, int *where) {
   int m = 0;
@@ -119,6 +132,7 @@ int main() {
     show("totals", before, g, e, h, k);
     std::fill(g.begin(), g.end(), 0.1f);
     rounded_as_written(n, g.data());
+    rounding_errors(n, g.data(), g.data());
 
     show("kept", keep(n, f.data(), g.data(), k.data()));
     show("in place", keep(n, f.data(), f.data(), at.data()));

@@ -1,5 +1,7 @@
 // The elements above a threshold, in their order.
 // RUN: %right_on_sim
+// RUN: grep 'device=sim launches=[1-9]' %t.host
+// RUN: %if cuda %{ %compiles_under_nvcc %}
 #include "harness.h"
 #include <vector>
 
