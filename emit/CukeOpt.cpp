@@ -136,8 +136,8 @@ llvm::Error compile(ir::Function &F, llvm::ArrayRef<passes::PassInfo> Passes,
         return Copy ? ForCpu.emplace(*Copy, emit::Cpu).run(emit::Cpu.Pipeline())
                     : llvm::Error::success();
       });
-  llvm::Error Fault = Chosen.run(Passes);
-  if ((Fault = llvm::joinErrors(std::move(Fault), CpuFault.get())))
+  llvm::Error Own = Chosen.run(Passes);
+  if (llvm::Error Fault = llvm::joinErrors(std::move(Own), CpuFault.get()))
     return Fault;
 
   if (Copy) {

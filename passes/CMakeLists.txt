@@ -71,6 +71,7 @@ add_library(cuke_passes STATIC
   reorder/Interchange.cpp
   reorder/Permute.cpp
   reorder/Privatize.cpp
+  reorder/RecomputeCarried.cpp
   reorder/Rewrite.cpp
   reorder/SkipFills.cpp
   reorder/Statements.cpp

@@ -22,7 +22,7 @@ bool hasOwnDestructor(QualType T) {
          Class->getDestructor()->isUserProvided();
 }
 
-bool holdsPointers(QualType T) {
+bool isPointerOrReference(QualType T) {
   return T->isPointerType() || T->isReferenceType();
 }
 
@@ -76,7 +76,7 @@ bool Lifter::constructVector(const CXXConstructExpr &E, Value *Into) {
   if (T.isNull() || !isPlainVector(E.getType()) || E.getNumArgs() == 0 ||
       sizeOf(E.getType()) != EndOfStorage + sizeof(void *) ||
       Context.getTypeAlignInChars(T).getQuantity() > MaxAlignment ||
-      containsType(Context, T, holdsPointers) || !mayThrowHere())
+      containsType(Context, T, isPointerOrReference) || !mayThrowHere())
     return false;
   const bool Copies = Constructor.isCopyConstructor();
   const bool HasValue = E.getNumArgs() == 3;

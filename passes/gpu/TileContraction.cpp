@@ -12,10 +12,10 @@ namespace {
 
 /// A block is a square of threads, and each has a square of sums.
 constexpr int64_t ThreadsPerSide = 16, SumsPerSide = 4;
-constexpr int64_t Side = ThreadsPerSide * SumsPerSide;
+constexpr int64_t BlockSide = ThreadsPerSide * SumsPerSide;
 static_assert(ThreadsPerSide * ThreadsPerSide == ThreadsInWholeBlock);
 /// The excess spreads a column over the banks, and keeps rows aligned.
-constexpr int64_t SharedPitch = Side + 4;
+constexpr int64_t SharedPitch = BlockSide + 4;
 /// What a kernel may declare on any card.
 constexpr int64_t MaxSharedBytes = 48 << 10;
 
@@ -39,7 +39,7 @@ public:
         Columns(countOf(C, Nest.Columns)), Steps(countOf(C, Nest.Steps)),
         Staged(stagedSteps(Nest)) {}
   Int fillsTiles() {
-    return (Side / 2 <= Rows) & (Side / 2 <= Columns) & (1 < Steps);
+    return (BlockSide / 2 <= Rows) & (BlockSide / 2 <= Columns) & (1 < Steps);
   }
   void buildLaunch();
 
@@ -82,10 +82,11 @@ Value *BlockBuilder::slotOf(Value *Input, Int Step, Int Place) {
 void BlockBuilder::stage(bool OfRows, Int FirstStep) {
   const Values &Inputs = OfRows ? Nest.RowInputs : Nest.ColumnInputs;
   const bool StepsFirst = runsAlongSteps(Inputs);
-  for (int64_t Done = 0; Done < Side * Staged; Done += ThreadsInWholeBlock) {
+  for (int64_t Done = 0; Done < BlockSide * Staged;
+       Done += ThreadsInWholeBlock) {
     const Int Element = Thread + Done;
-    const Int Step = StepsFirst ? Element & (Staged - 1) : Element / Side;
-    const Int Place = StepsFirst ? Element / Staged : Element & (Side - 1);
+    const Int Step = StepsFirst ? Element & (Staged - 1) : Element / BlockSide;
+    const Int Place = StepsFirst ? Element / Staged : Element & (BlockSide - 1);
     const Int Line = (OfRows ? Top : Left) + Place;
     C.when((Line < (OfRows ? Rows : Columns)) & (FirstStep + Step < Steps),
            [&] {
@@ -174,8 +175,8 @@ void BlockBuilder::buildThread() {
 }
 
 void BlockBuilder::buildLaunch() {
-  const Int Across = divideUp(Columns, Side),
-            Tiles = divideUp(Rows, Side) * Across;
+  const Int Across = divideUp(Columns, BlockSide),
+            Tiles = divideUp(Rows, BlockSide) * Across;
   const Int Batches = countOf(C, Nest.Batch);
   Op *Launch =
       C.B.create(OpKind::Launch, {C(ThreadsInWholeBlock), Tiles, Batches});
@@ -195,8 +196,8 @@ void BlockBuilder::buildLaunch() {
     Along(Role::AlongZ, Batches, [&](Int Batch) {
       setPoint(C, InBatch, Nest.Batch, Batch);
       Along(Role::AlongY, Tiles, [&](Int Tile) {
-        Top = Tile / Across * Side;
-        Left = Tile % Across * Side;
+        Top = Tile / Across * BlockSide;
+        Left = Tile % Across * BlockSide;
         Along(Role::AlongX, C(ThreadsInWholeBlock), [&](Int Own) {
           Thread = Own;
           buildThread();

@@ -9,7 +9,7 @@ namespace cuke::passes {
 namespace {
 
 /// Each sum takes registers from the rows, and each operation compile time.
-constexpr size_t MaxSums = 3, MaxOperations = 64, MaxFreeLoops = 16;
+constexpr size_t MaxSums = 3, MaxMixed = 64, MaxFreeLoops = 16;
 
 /// A bit for each of the free loops, and one for the sums.
 using Variation = uint32_t;
@@ -213,7 +213,7 @@ bool Matcher::splitUpdate(Value *V) {
     return true;
   return llvm::all_of(Source->operands(),
                       [&](Value *Operand) { return splitUpdate(Operand); }) &&
-         Mixed.insert(Source) && Mixed.size() <= MaxOperations;
+         Mixed.insert(Source) && Mixed.size() <= MaxMixed;
 }
 
 /// Whether \p A at (i, j) is \p B at (j, i).

@@ -67,7 +67,7 @@ std::optional<Polynomial> strideOf(Atoms &Table, const Op &Access,
   const Polynomial Offset =
       IndexForms(Table, Hopeful).offsetOf(addressOf(Access));
   const Atom Index = Table.leaf(indexOf(Loop)).atoms().front();
-  const Polynomial Stride = Offset.coefficientOf(Index);
+  Polynomial Stride = Offset.coefficientOf(Index);
   const auto MovesToo = [&](Atom A) {
     return A != Index && dependsOn(Table[A].Source, indexOf(Loop));
   };

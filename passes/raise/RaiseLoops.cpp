@@ -125,8 +125,9 @@ void Raiser::raise(Op &Loop) {
   if (!Why)
     return;
   Log.sequential(Loop, *Why);
-  if (reorder(Loop, swapBuffers) || reorder(Loop, privatize) ||
-      reorder(Loop, interchange) || schedule(Loop) || reorder(Loop, distribute))
+  if (reorder(Loop, swapBuffers) || reorder(Loop, recomputeCarried) ||
+      reorder(Loop, privatize) || reorder(Loop, interchange) ||
+      schedule(Loop) || reorder(Loop, distribute))
     return;
   for (Block &Inner : Loop.blocks())
     optimize(Inner);

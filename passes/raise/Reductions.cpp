@@ -7,9 +7,9 @@ namespace cuke::passes {
 namespace {
 
 /// Matches a carried value that one associative operator updates.
-class Accumulation {
+class RunningValue {
 public:
-  Accumulation(const Op &Loop, unsigned Slot)
+  RunningValue(const Op &Loop, unsigned Slot)
       : Loop(Loop), Slot(Slot), Argument(carriedArguments(Loop)[Slot]),
         Reach(Loop, Slot) {}
 
@@ -29,7 +29,7 @@ private:
   bool Converts = false;
 };
 
-bool Accumulation::updates(Combiner::Kind With,
+bool RunningValue::updates(Combiner::Kind With,
                            llvm::ArrayRef<Value *> Candidates) {
   const auto Running = [&](const Value *V) { return Reach.reaches(V); };
   if (Kind.value_or(With) != With || llvm::count_if(Candidates, Running) != 1)
@@ -38,7 +38,7 @@ bool Accumulation::updates(Combiner::Kind With,
   return isRunningValue(*llvm::find_if(Candidates, Running));
 }
 
-bool Accumulation::isUpdate(const Op &O) {
+bool RunningValue::isUpdate(const Op &O) {
   const auto Operands = O.operands();
   const auto AreApart = [&](llvm::ArrayRef<Value *> Others) {
     return llvm::none_of(Others, [&](Value *V) { return Reach.reaches(V); });
@@ -84,7 +84,7 @@ bool Accumulation::isUpdate(const Op &O) {
 }
 
 /// Whether \p V is the carried value after any number of updates.
-bool Accumulation::isRunningValue(const Value *V) {
+bool RunningValue::isRunningValue(const Value *V) {
   if (V == Argument || V->isUndef() || Chain.contains(V))
     return true;
   if (!Reach.reaches(V))
@@ -111,7 +111,7 @@ bool Accumulation::isRunningValue(const Value *V) {
   return isUpdate(*Source);
 }
 
-std::optional<Combiner::Kind> Accumulation::match() {
+std::optional<Combiner::Kind> RunningValue::match() {
   Chain.insert(Argument);
   if (Reach.Observed || !isRunningValue(backEdge(Loop).operand(Slot)) ||
       Reach.NextValues != llvm::ArrayRef(Slot) ||
@@ -136,7 +136,7 @@ std::optional<Obstacle> findCombiners(Function &F, Op &Loop) {
   llvm::SmallVector<Combiner, 0> Combiners(Loop.numResults());
   llvm::SmallVector<unsigned> Left;
   for (unsigned Slot = 0; Slot < Loop.numResults(); ++Slot) {
-    const std::optional<Combiner::Kind> Kind = Accumulation(Loop, Slot).match();
+    const std::optional<Combiner::Kind> Kind = RunningValue(Loop, Slot).match();
     const Value *Argument = carriedArguments(Loop)[Slot];
     if (!Kind)
       Left.push_back(Slot);

@@ -37,6 +37,11 @@ Block *swapBuffers(const Reordering &Task, Op &Loop);
 /// has been set since. Needs no guard.
 bool skipFills(Function &F, const LoopRun &Run);
 
+/// Computes again what a variable keeps from the iteration before.
+///
+///   for i: y[i] = x[i] - last; last = x[i]   =>   y[i] = x[i] - x[i - 1]
+Block *recomputeCarried(const Reordering &Task, Op &Loop);
+
 /// Gives each iteration its own copy of an array that it sets before it reads.
 Block *privatize(const Reordering &Task, Op &Loop);
 

@@ -5,12 +5,13 @@
 
 namespace cuke::passes {
 
-static constexpr int64_t ChunksPerThread = 4;
+static constexpr int64_t RoundChunksPerThread = 4;
 
 Rounds::Rounds(Code &C, Op &Root) : C(C), Total(most(C(Root.operand(0)), 0)) {
   // The same for any number of threads, since it decides the rounding.
   ChunkLength = C.machine(MachineFact::Grain) / 8;
-  RoundLength = ChunkLength * ChunksPerThread * C.machine(MachineFact::Threads);
+  RoundLength =
+      ChunkLength * RoundChunksPerThread * C.machine(MachineFact::Threads);
 }
 
 Value *Rounds::allocate(Type Ty, llvm::StringRef Name) {

@@ -52,6 +52,17 @@
   }
 }
 
+// REPORT: lagging: threaded and vectorized{{.*}}is computed again
+[[cuke::kernel]] int lagging(int n, const unsigned *x, unsigned *y) {
+  unsigned last = 3, older = 5;
+  for (int i = 0; i < n; ++i) {
+    y[i] = x[i] - last + 2 * older;
+    older = last;
+    last = x[i] * 7;
+  }
+  return int(older % 1000);
+}
+
 // REPORT: swap: {{.*}}interchanged with the loop at line
 [[cuke::kernel]] void swap(int m, int n, unsigned *a) {
   for (int j = 1; j < n; ++j)
@@ -106,6 +117,8 @@ int main() {
     escape(n, a.data(), steps.data());
     split(n, a.data(), b.data(), c.data());
     split(n, b.data(), c.data(), c.data());
+    show("lagging", lagging(n, a.data(), b.data()));
+    show("in place", lagging(n, a.data(), a.data()));
     show("flat", x, y, a, b, c, steps);
   }
   for (const int m : {0, 1, 3, 407})
