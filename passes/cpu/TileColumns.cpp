@@ -8,7 +8,8 @@ namespace cuke::passes {
 namespace {
 
 /// A strip is about a page of each row. A tile's lines fit in the first cache.
-constexpr int64_t MaxStrip = 1024, MinStrip = 32, TileSide = 32;
+constexpr int64_t MaxStrip = 1024, MinStrip = 32, TileLength = 128,
+                  TileBreadth = 64;
 
 /// Moves the loop \p Outer inside \p Inner, a strip at a time. What an
 /// iteration has in variables goes into arrays.
@@ -83,17 +84,30 @@ void Sinker::buildStrip(Int FirstColumn, Int Columns) {
   });
 }
 
+/// Within a tile the stores go in order, since a leap costs them the most.
 void buildTiles(Code &C, Op &Outer, Op &Inner, Int First, Int Count) {
-  C.pieces(Code::Serial, Count, C(TileSide), [&](Int Top, Int Height) {
-    C.pieces(Code::Serial, C(Inner.operand(0)), C(TileSide),
-             [&](Int Left, Int Width) {
-               C.loop(Code::Serial, Height, [&](Int At) {
-                 Rebuilder Copy(C, Outer);
-                 Copy.Map.set(indexOf(Outer), First + Top + At);
-                 Copy.copyRun(Inner, Left, Width, {});
-               });
-             });
-  });
+  Atoms Table;
+  const bool Swaps =
+      llvm::any_of(collect(Inner, OpKind::Store), [&](const Op *Store) {
+        return strideOf(Table, *Store, Outer) == accessedType(*Store).bytes();
+      });
+  const auto Tile = [&](Int Top, Int Height, Int Left, Int Width) {
+    C.loop(Code::Serial, Swaps ? Width : Height, [&](Int Slow) {
+      C.loop(Code::Raised, Swaps ? Height : Width, [&](Int Fast) {
+        Rebuilder Copy(C, Outer);
+        Copy.Map.set(indexOf(Outer), First + Top + (Swaps ? Fast : Slow));
+        Copy.Map.set(indexOf(Inner), Left + (Swaps ? Slow : Fast));
+        Copy.copyBody(Inner.block());
+      });
+    });
+  };
+  C.pieces(Code::Serial, Count, C(Swaps ? TileLength : TileBreadth),
+           [&](Int Top, Int Height) {
+             C.pieces(
+                 Code::Serial, C(Inner.operand(0)),
+                 C(Swaps ? TileBreadth : TileLength),
+                 [&](Int Left, Int Width) { Tile(Top, Height, Left, Width); });
+           });
 }
 
 /// The flat loop in the body of \p Outer that leaps the most, if any does.
@@ -120,9 +134,7 @@ bool tile(Function &F, Op &Outer, bool IsRoot) {
   if (!Inner)
     return false;
   const bool Transposes = countWalks(Outer, *Inner).WithInner != 0;
-  const auto Loads = [&](const Op &O) {
-    return &O != Inner && O.is(OpKind::Load);
-  };
+  const auto Loads = [&](Op &O) { return &O != Inner && touchesMemory(O); };
   if (Transposes && (!Inner->is(OpKind::Generate) || !perfectlyNested(Outer) ||
                      llvm::any_of(Outer.block(), Loads)))
     return false;

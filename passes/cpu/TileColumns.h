@@ -11,7 +11,7 @@ namespace cuke::passes {
 ///   generate j: s = 0; for i: s += a[i][j]; b[j] = s
 ///     =>   for each strip of j: s[:] = 0; for i: s[:] += a[i][:]; b[:] = s[:]
 ///
-/// If other arrays go the other way, as in a transposition, it makes square
+/// If other arrays go the other way, as in a transposition, it makes
 /// tiles. The nest stays, for arrays that fit in the cache.
 void tileColumns(ir::Function &F);
 

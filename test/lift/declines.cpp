@@ -52,7 +52,7 @@ float wrapper(float x) {
   for (int i = 0; i < n; ++i)
     rows[i] = new int[n]; // expected-warning {{'new' allocates or frees memory}}
   for (int i = 0; i < n; ++i) {
-    std::vector<int> scratch = x; // expected-warning {{'std::vector' allocates or frees memory}}
+    std::vector<int> scratch{4, i}; // expected-warning {{'std::vector' allocates or frees memory}}
     x[i] = scratch[0];
   }
   for (int i = 0; i < n; ++i) {
