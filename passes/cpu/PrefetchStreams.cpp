@@ -1,7 +1,7 @@
 #include "passes/cpu/PrefetchStreams.h"
 
 #include "passes/analysis/Alias.h"
-#include "passes/analysis/Interval.h"
+#include "passes/analysis/IndexForms.h"
 #include "passes/cpu/Cost.h"
 #include "passes/loops/Dependences.h"
 
@@ -16,7 +16,8 @@ static int64_t fixedStride(Atoms &Table, const Op &Access, const Op &Loop) {
 /// Whether what lies ahead of \p Access is likely to be wanted too.
 static bool goesOn(Atoms &Table, const Op &Access, const Op &Loop,
                    const Op &Launch) {
-  if (!isArithmetic(addressOf(Access), Launch))
+  if (llvm::any_of(sliceOf(addressOf(Access), Launch),
+                   [](Op *O) { return touchesMemory(*O); }))
     return false;
   if (rangeOf(Loop.operand(0)).High * fixedStride(Table, Access, Loop) >=
       BytesAhead)
@@ -24,8 +25,15 @@ static bool goesOn(Atoms &Table, const Op &Access, const Op &Loop,
   const Op *Outer = Loop.parentOp();
   while (Outer != &Launch && !Outer->isLoop())
     Outer = Outer->parentOp();
-  const int64_t Next =
-      Outer->isCounted() ? fixedStride(Table, Access, *Outer) : 0;
+  if (!Outer->isCounted())
+    return false;
+  // Where aligned vectors begin moves with it too, but not far.
+  const Atom Index = Table.leaf(indexOf(*Outer)).atoms().front();
+  const int64_t Next = IndexForms(Table)
+                           .offsetOf(addressOf(Access))
+                           .coefficientOf(Index)
+                           .asConstant()
+                           .value_or(0);
   return Next > 0 && Next <= BytesAhead;
 }
 
