@@ -34,9 +34,9 @@ __global__ void read_unset(int *x) {
 }
 
 __global__ void barrier(int *x) {
-  if (int(threadIdx.x) < x[5])
+  if (int(threadIdx.x) < x[5]) // NOLINT(bugprone-branch-clone)
     // BARRIER: cuke: sim: barrier, line {{.*}}: other threads wait at the
-    __syncthreads(); // NOLINT(bugprone-branch-clone)
+    __syncthreads();
   else
     __syncthreads();
 }

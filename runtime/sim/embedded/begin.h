@@ -9,6 +9,9 @@
 //
 // Under -Wall, GCC 12 warns of `#pragma unroll` whatever a diagnostic pragma
 // says, so those lines are best left out of the source.
+
+// NOLINTBEGIN(*-reserved-identifier, *-identifier-naming): the names are
+// CUDA's.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunknown-pragmas"
 #pragma GCC diagnostic ignored "-Wunused-function"
@@ -62,7 +65,7 @@ extern "C" char __stop___cuke_shared[]
 
 template <class T> inline T read(const void *bytes) {
   T value;
-  __builtin_memcpy(&value, bytes, sizeof value);
+  __builtin_memcpy(static_cast<void *>(&value), bytes, sizeof value);
   return value;
 }
 
@@ -260,3 +263,4 @@ __CUKE_MATH(scalbn, __CUKE_XN, (x, n))
 #undef __CUKE_XN
 #undef __CUKE_X
 #undef __CUKE_MATH
+// NOLINTEND(*-reserved-identifier, *-identifier-naming)
