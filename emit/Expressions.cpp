@@ -343,6 +343,7 @@ std::string Expressions::spell(const Op &O) {
   case OpKind::Offset:
     return term(Operands[0]) + " + " + term(Operands[1]);
   case OpKind::Buffer:
+  case OpKind::UsuallyOne:
     return (*this)(Operands[0]);
   case OpKind::Load:
   case OpKind::Store:

@@ -32,6 +32,8 @@ void HostFunction::write(const Op &O) {
     return define(O.result(), Owner + ".bytes", /*Constant=*/true);
   }
   case OpKind::Fail:
+    if (!O.operands().empty())
+      return line("tensor_error({0});", Spell.list(O.operands()));
     if (O.Attrs.Throws)
       return line("cuke_rt_too_long();");
     if (const std::optional<std::string> Assertion = assertionOf(O))

@@ -54,6 +54,7 @@ void Statements::assign(llvm::ArrayRef<Value *> Targets,
 void Statements::writeIf(const Op &If) {
   declareResults(If);
   open(onlyExits(If.block(0)) ? "if (__builtin_expect({0}, false)) {{"
+       : If.Attrs.Cold        ? "if (__builtin_expect({0}, true)) {{"
                               : "if ({0}) {{",
        Spell(If.operand(0)));
   writeBody(If.block(0), If.results());

@@ -181,7 +181,8 @@ Datum extent(Type Ty, Datum Low, Datum High, int64_t Step) {
 }
 
 bool isFoldable(const Op &O) {
-  if (!isLanewise(O.Kind))
+  // A stride says more than its value.
+  if (!isLanewise(O.Kind) || O.is(OpKind::Stride))
     return false;
   const bool TestsEquality = O.is(OpKind::Eq) || O.is(OpKind::Ne);
   auto Suits = [&](const Value *V) {
@@ -267,6 +268,18 @@ std::optional<Datum> evaluate(const Op &O, ArrayRef<Datum> Operands) {
     return evaluateMath(O.Attrs.Callee, From, Operands);
   case OpKind::Extent:
     return extent(From, A, Operands[1], Operands[2].as<int64_t>());
+  case OpKind::Join:
+    return A.as<int64_t>() == 1 ? Operands[1] : A;
+  case OpKind::Broadcast:
+    return Datum::of(int64_t{A.as<int64_t>() == Operands[1].as<int64_t>()});
+  case OpKind::Stride: {
+    uint64_t Product = 1;
+    for (const Datum Extent : Operands.drop_front(O.Attrs.Integers[0] + 1))
+      Product *= Extent.as<uint64_t>();
+    return Datum::of(Product);
+  }
+  case OpKind::UsuallyOne:
+    return A;
   case OpKind::AddOverflows:
     return truth(
         llvm::AddOverflow(A.as<int64_t>(), Operands[1].as<int64_t>(), Ignored));

@@ -88,8 +88,16 @@ enum class OpKind : uint8_t {
 };
 
 /// What an operation does besides giving results. `Nested` is whatever its
-/// blocks do.
-enum class Effect : uint8_t { Pure, Allocates, Reads, Writes, Exits, Nested };
+/// blocks do, and `Lifetime` concerns memory but changes none.
+enum class Effect : uint8_t {
+  Pure,
+  Allocates,
+  Lifetime,
+  Reads,
+  Writes,
+  Exits,
+  Nested
+};
 
 llvm::StringRef nameOf(OpKind Kind);
 std::optional<OpKind> opKindNamed(llvm::StringRef Name);
@@ -167,6 +175,10 @@ struct Attributes {
   bool Coarse = false;
   bool Cold = false;
   bool Throws = false;
+  bool Owned = false;
+  bool Scoped = false;
+  bool Kept = false;
+  bool Tensor = false;
   ir::Role Role = ir::Role::None;
   MathFn Callee = MathFn::Sqrt;
   uint64_t Size = 0;

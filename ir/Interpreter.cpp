@@ -81,6 +81,8 @@ private:
   llvm::DenseMap<const Value *, Lanes> Environment;
   HostMemory Tables, Stack;
   std::vector<std::vector<uint8_t>> Allocas;
+  /// These last to the end of the run, but a freed one admits no access.
+  std::vector<std::vector<uint8_t>> Owned;
   std::map<uint64_t, Journal> Journals;
   uint64_t LastHandle = 0;
 };
@@ -315,7 +317,8 @@ void Interpreter::runAlloca(const Op &O) {
   if (Size > MaxAllocaSize)
     return stop(O, Outcome::OutOfBounds);
   // Even an empty one has an address of its own.
-  std::vector<uint8_t> &Bytes = Allocas.emplace_back(Size + 1, Options.Junk);
+  std::vector<uint8_t> &Bytes =
+      (O.Attrs.Owned ? Owned : Allocas).emplace_back(Size + 1, Options.Junk);
   setResult(O, Stack.add(Bytes.data(), Size));
 }
 
@@ -366,6 +369,14 @@ void Interpreter::runOp(const Op &O) {
   case OpKind::Gather:
   case OpKind::Scatter:
     return runAccess(O);
+  case OpKind::Free:
+    for (std::vector<uint8_t> &Bytes : Owned)
+      if (reinterpret_cast<uint64_t>(Bytes.data()) == scalar<uint64_t>(O, 0))
+        Stack.remove(Bytes.data());
+    return;
+  case OpKind::Regroups:
+    return setResult(O, Datum::integer(Scalar::Bool, 0));
+  case OpKind::Keep:
   case OpKind::Table:
   case OpKind::Yield:
   case OpKind::Prefetch:

@@ -61,6 +61,10 @@ std::optional<Types> impliedResults(const Op &O) {
   case OpKind::Select:
     return Types{Last};
   case OpKind::Extent:
+  case OpKind::Join:
+  case OpKind::Broadcast:
+  case OpKind::Stride:
+  case OpKind::UsuallyOne:
   case OpKind::Compact:
   case OpKind::Machine:
     return Types{Scalar::I64};
@@ -68,6 +72,7 @@ std::optional<Types> impliedResults(const Op &O) {
   case OpKind::MulOverflows:
   case OpKind::Any:
   case OpKind::Resident:
+  case OpKind::Regroups:
     return Types{Scalar::Bool};
   case OpKind::Offset:
   case OpKind::Buffer:
@@ -76,6 +81,8 @@ std::optional<Types> impliedResults(const Op &O) {
   case OpKind::Save:
     return Types{Scalar::Ptr};
   case OpKind::Store:
+  case OpKind::Free:
+  case OpKind::Keep:
   case OpKind::Yield:
   case OpKind::Fail:
   case OpKind::Assume:

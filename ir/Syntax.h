@@ -24,6 +24,10 @@ inline constexpr Flag<Attributes> OpFlags[] = {
     {"coarse", &Attributes::Coarse},
     {"cold", &Attributes::Cold},
     {"throws", &Attributes::Throws},
+    {"owned", &Attributes::Owned},
+    {"scoped", &Attributes::Scoped},
+    {"kept", &Attributes::Kept},
+    {"tensor", &Attributes::Tensor},
 };
 
 /// In the order of `Role`.

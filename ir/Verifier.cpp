@@ -126,13 +126,24 @@ Signature signatureOf(const Op &O) {
             "two integers of one type and an i64 step"};
   case OpKind::AddOverflows:
   case OpKind::MulOverflows:
+  case OpKind::Join:
+  case OpKind::Broadcast:
     return {Are({I64, I64}), "two i64"};
+  case OpKind::Stride:
+    return {AllAre(0, I64) && O.Attrs.Integers.size() == 1 &&
+                LanesBelow(int64_t(In.size())),
+            "i64 and the position of one"};
+  case OpKind::UsuallyOne:
+    return {Are({I64}), "one i64"};
   case OpKind::Offset:
   case OpKind::Save:
     return {Are({Ptr, I64}), "a ptr and an i64"};
   case OpKind::Buffer:
     return {Are({Ptr, Ptr}) || Are({Ptr, Ptr, Ptr}), "two or three ptr"};
   case OpKind::Alloca:
+    if (O.Attrs.Owned)
+      return {In.size() > 1 && AllAre(0, I64) && O.Attrs.Integers.size() == 1,
+              "an i64 size, i64 extents and an element's size"};
     return {In.empty() || Are({I64}), "perhaps an i64"};
   case OpKind::Scan:
     return {In.size() == 3 && Are({I64, In[1], Ptr}) && isNumber(In[1]) &&
@@ -147,8 +158,13 @@ Signature signatureOf(const Op &O) {
     return {In.empty() && O.Attrs.Integers.size() == 1 &&
                 LanesBelow(int64_t(MachineFact::Grain) + 1),
             "only the number of a fact"};
-  case OpKind::Table:
   case OpKind::Fail:
+    return {In.empty() ||
+                (O.Attrs.Throws && In.size() >= 3 &&
+                 In.take_front(3).equals({I64, Ptr, Ptr}) && AllAre(3, I64)),
+            "nothing, or to throw, an i64, two ptr and any i64"};
+  case OpKind::Table:
+  case OpKind::Regroups:
   case OpKind::Abandon:
   case OpKind::Try:
   case OpKind::Sync:
@@ -203,6 +219,8 @@ Signature signatureOf(const Op &O) {
   case OpKind::Restore:
     return {Are({Ptr, Bool}), "a ptr and a bool"};
   case OpKind::Prefetch:
+  case OpKind::Free:
+  case OpKind::Keep:
     return {Are({Ptr}), "one ptr"};
   case OpKind::Splat:
     return {Are({Out.scalar()}) && Out.isVector(),

@@ -92,6 +92,7 @@ add_library(cuke_passes STATIC
   simplify/Fold.cpp
   simplify/FoldAccess.cpp
   simplify/FoldControl.cpp
+  simplify/FoldExtent.cpp
   simplify/FoldValue.cpp
   simplify/HoistInvariants.cpp
   simplify/Induction.cpp
@@ -100,6 +101,13 @@ add_library(cuke_passes STATIC
   simplify/ReuseValues.cpp
   simplify/Simplify.cpp
   simplify/TripCount.cpp
-  simplify/UnrollShortLoops.cpp)
+  simplify/UnrollShortLoops.cpp
+  tensor/ComputeAt.cpp
+  tensor/FuseFilters.cpp
+  tensor/FuseProducers.cpp
+  tensor/Lower.cpp
+  tensor/Prepare.cpp
+  tensor/Temporary.cpp
+  tensor/Tensors.cpp)
 target_include_directories(cuke_passes SYSTEM PRIVATE "${ISL_INCLUDE_DIR}")
 target_link_libraries(cuke_passes PUBLIC cuke_ir PRIVATE "${ISL_LIBRARY}")

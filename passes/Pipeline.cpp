@@ -19,6 +19,7 @@
 #include "passes/gpu/TileStencils.h"
 #include "passes/raise/RaiseLoops.h"
 #include "passes/simplify/Simplify.h"
+#include "passes/tensor/Tensors.h"
 
 namespace cuke::passes {
 
@@ -26,6 +27,8 @@ static constexpr PassInfo Simplify = {
     "simplify", [](Function &F, Report &) { simplify(F); }};
 
 static constexpr PassInfo CpuPipeline[] = {
+    {"fuse-producers",
+     [](Function &F, Report &Log) { fuseProducers(F, Log, false); }},
     Simplify,
     {"raise-loops", [](Function &F, Report &Log) { raiseLoops(F, Log); }},
     {"pack-contractions", packContractions},
@@ -41,6 +44,8 @@ static constexpr PassInfo CpuPipeline[] = {
 };
 
 static constexpr PassInfo GpuPipeline[] = {
+    {"fuse-for-device",
+     [](Function &F, Report &Log) { fuseProducers(F, Log, true); }},
     Simplify,
     {"raise-for-device", raiseForDevice},
     {"offload-stores", [](Function &F, Report &) { offloadStores(F); }},

@@ -24,6 +24,7 @@ add_library(cuke_lift STATIC
   SourceText.cpp
   Statements.cpp
   Syntax.cpp
+  Tensors.cpp
   Uses.cpp
   Variables.cpp
   Vectors.cpp)

@@ -61,6 +61,8 @@ Value *Lifter::call(const CallExpr &E, Value *Into) {
     evaluate(E.getCallee());
   }
 
+  if (const Outcome Known = tensorPrimitive(*Callee, E))
+    return *Known;
   if (const Outcome Known = builtinCall(*Callee, E, Into))
     return *Known;
   if (Value *Extreme = extremeOfList(*Callee, List))
@@ -168,7 +170,9 @@ const FunctionDecl &Lifter::definitionOf(const FunctionDecl &Callee) {
         return Caller.Function == Definition;
       }))
     Refuse(Cause::Recursion);
-  if (Frames.size() > MaxCallDepth)
+  if (llvm::count_if(Frames, [](const Frame &Caller) {
+        return !Caller.InTensorLibrary;
+      }) > MaxCallDepth)
     Refuse(Cause::TooDeep);
   if (hasMark(*Definition, Mark::Kernel) &&
       hasMark(*Definition, Mark::Strict) != Given.Strict)
@@ -184,6 +188,7 @@ Value *Lifter::inlineCall(const FunctionDecl &Callee, Value *This,
   Call.Function = &Definition;
   Call.InLibrary = isLibrary(Definition) || Definition.isImplicit() ||
                    Definition.isDefaulted();
+  Call.InTensorLibrary = isOfTensorLibrary(Definition);
   Call.CallSite = UserNode;
   Call.This = This;
   Call.Parameters = Parameters;

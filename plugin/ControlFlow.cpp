@@ -101,7 +101,12 @@ Value *Lifter::choose(Value *Condition, Computation Then, Computation Else) {
   ir::Values Given;
   for (const Computation Arm : {Then, Else}) {
     B = B.within(If->addBlock());
+    const size_t First = Temporaries.size();
     Given.push_back(Arm());
+    if (Temporaries.size() > First && Given.back() &&
+        Given.back()->type().isPointer())
+      decline(Cause::Unsupported, "a conditional temporary with a destructor");
+    endTemporaries(First);
   }
   B = B.within(Home);
   if (!Given[0] || !Given[1])

@@ -59,7 +59,8 @@ Value *Lifter::evaluate(const Expr *E, Value *Into) {
   Into = temporary(T);
   dispatch(*E, Into);
   if (T.isDestructedType()) {
-    if (&B.block() != TemporaryHome) {
+    // `choose` ends a tensor's life early, which nothing can tell.
+    if (&B.block() != TemporaryHome && !isTensor(T)) {
       destroy(Into, T); // Its own obstacle, if it has one, says more.
       decline(Cause::Unsupported, "a conditional temporary with a destructor");
     }

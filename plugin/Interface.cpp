@@ -43,8 +43,8 @@ std::string globalName(const NamedDecl &D) {
 
 bool isBorrowingOrVector(QualType T) {
   const CXXRecordDecl *Record = T->getAsCXXRecordDecl();
-  return isStandardVector(T) || asStandard(Record, "span") ||
-         asStandard(Record, "basic_string_view");
+  return isStandardVector(T) || (Record && isOfTensorLibrary(*Record)) ||
+         asStandard(Record, "span") || asStandard(Record, "basic_string_view");
 }
 
 } // namespace
@@ -61,8 +61,10 @@ void Lifter::finish() {
       Shared.push_back(Outer.Address);
   if (frame().ResultAddress)
     Shared.push_back(frame().ResultAddress);
-  const PointsTo Pointers(*Code, Shared);
+  const PointsTo Pointers(*Code, Shared,
+                          llvm::to_vector(llvm::make_first_range(Held)));
   checkVectorsStayLocal(Pointers);
+  checkNoTensorIsHeld(Pointers);
 
   for (const StandIn &Outer : StandIns) {
     UserNode = Outer.FirstUse;
@@ -209,6 +211,11 @@ void Lifter::passAddress(const StandIn &Outer, Input Source, bool NoAlias) {
             ? sizeOf(T)
             : Context.getTypeInfoDataSizeInChars(T).Width.getQuantity();
   }
+  // The runtime follows a tensor's pointer, so that must not be read in vain.
+  if (containsType(Context, T, [&](QualType Inner) {
+        return Inner->isUnionType() && containsType(Context, Inner, isTensor);
+      }))
+    Facts.Dereferenceable = 0;
   Facts.Record = T->isRecordType();
   Facts.NoAlias = NoAlias;
   Outer.Address->definition()->replaceWith(

@@ -2,6 +2,7 @@
 
 #include "plugin/Attributes.h"
 #include "plugin/Definitions.h"
+#include "plugin/Layout.h"
 #include "plugin/Regions.h"
 
 using namespace clang;
@@ -36,7 +37,8 @@ bool canNameReturnType(const Kernel &Found, const ASTContext &Context) {
     return true;
   return llvm::all_of(Found.Instantiations, [&](const FunctionDecl *Instance) {
     const QualType T = Instance->getReturnType();
-    return T->isBuiltinType() && !T->isNullPtrType() &&
+    return (T->isBuiltinType() || isMadeOfTensors(Context, T)) &&
+           !T->isNullPtrType() &&
            Context.hasSameType(T, Found.Instantiations[0]->getReturnType());
   });
 }

@@ -60,8 +60,8 @@ struct Region {
   clang::SourceLocation Begin, End;
   /// Lvalues, spelled for the region's start: a variable's name, or `*this`.
   std::vector<std::string> Captures;
-  /// A region returns only void or a trivially copyable value. Where the return
-  /// type is deduced, it is one arithmetic type or void in all variants.
+  /// A region returns only void, a trivially copyable value or tensors. Where
+  /// the return type is deduced, it is the same in all variants.
   enum ReturnKind : uint8_t { Never, Sometimes, Always } Returns = Never;
   /// An instantiation that is missing here runs the user's code.
   std::vector<Variant> Variants;

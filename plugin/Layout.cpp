@@ -172,4 +172,38 @@ QualType vectorElement(const DeclContext *Record, StringRef Name) {
   return Element;
 }
 
+bool isOfTensorLibrary(const Decl &D) {
+  const DeclContext *Scope = D.getDeclContext();
+  while (Scope && Scope->getParent() &&
+         !Scope->getParent()->isTranslationUnit())
+    Scope = Scope->getParent();
+  const auto *Space = dyn_cast_or_null<NamespaceDecl>(Scope);
+  return Space &&
+         (Space->getName() == "cuke" || Space->getName() == "cuke_detail");
+}
+
+bool isTensor(QualType T) {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  return Class && Class->getName() == "tensor" && isOfTensorLibrary(*Class);
+}
+
+bool isMadeOfTensors(const ASTContext &Context, QualType T) {
+  const auto MayKnowItsPlace = [](QualType Inner) {
+    const CXXRecordDecl *Class = Inner->getAsCXXRecordDecl();
+    if (!Class || isTensor(Inner))
+      return false;
+    return Class->isDynamicClass() ||
+           llvm::any_of(Class->methods(), [&](const CXXMethodDecl *Method) {
+             const auto *Constructor = dyn_cast<CXXConstructorDecl>(Method);
+             // The standard library's pairs and tuples only move members.
+             return Method->isUserProvided() &&
+                    (Constructor ? Constructor->isCopyOrMoveConstructor() &&
+                                       !Class->isInStdNamespace()
+                                 : isa<CXXDestructorDecl>(Method));
+           });
+  };
+  return containsType(Context, T, isTensor) &&
+         !containsType(Context, T, MayKnowItsPlace, isTensor);
+}
+
 } // namespace cuke::plugin

@@ -65,6 +65,14 @@ inline bool isPlainVector(clang::QualType T) {
          vectorElement(Class).isTriviallyCopyableType(Class->getASTContext());
 }
 
+/// Whether \p D is declared in <cuke/cuke.h>.
+bool isOfTensorLibrary(const clang::Decl &D);
+
+bool isTensor(clang::QualType T);
+
+/// Whether a \p T holds tensors, and may move by a copy of its bytes.
+bool isMadeOfTensors(const clang::ASTContext &Context, clang::QualType T);
+
 } // namespace cuke::plugin
 
 #endif

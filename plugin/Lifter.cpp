@@ -8,6 +8,8 @@ namespace cuke::plugin {
 namespace {
 
 constexpr unsigned MaxNodes = 100'000;
+/// So many nodes of the tensor library count as one: little of them remains.
+constexpr unsigned TensorNodesPerNode = 8;
 
 SourceLocation placeOf(const Stmt &Node) {
   const auto *E = dyn_cast<Expr>(&Node);
@@ -44,8 +46,10 @@ std::string quoted(const NamedDecl &D) {
 
 Lifter::At::At(Lifter &L, const Stmt *Node)
     : L(L), SavedNode(L.UserNode), SavedLoc(L.B.Loc) {
-  if (++L.NodesLifted > MaxNodes) {
+  L.NodesLifted += L.frame().InTensorLibrary ? 1 : TensorNodesPerNode;
+  if (L.NodesLifted > MaxNodes * TensorNodesPerNode) {
     Obstacle TooLarge(Cause::TooLarge, "the code", L.Run[0]->getBeginLoc());
+    TooLarge.InLoop = L.MetTensorOperator;
     throw std::move(TooLarge);
   }
   if (L.frame().InLibrary || placeOf(*Node).isInvalid())
@@ -115,7 +119,7 @@ void Lifter::decline(Cause Why, std::string Subject,
   Obstacle Found(Why, Subject, UserNode->getSourceRange());
   if (BlamesLibrary && Why == Cause::ExternalFunction)
     Found.Weight = Gravity::Routine;
-  Found.InLoop = LoopDepth > 0;
+  Found.InLoop = LoopDepth > 0 || MetTensorOperator;
   if (Declared && !isLibrary(*Declared))
     Found.Report.Notes.push_back(
         {Declared->getLocation(), quoted(*Declared) + " is declared here"});
@@ -133,7 +137,7 @@ void Lifter::decline(Cause Why, std::string Subject,
 
 bool Lifter::isLibrary(const Decl &D) const {
   const SourceManager &Sources = Context.getSourceManager();
-  return D.getLocation().isInvalid() ||
+  return D.getLocation().isInvalid() || isOfTensorLibrary(D) ||
          Sources.isInSystemHeader(Sources.getExpansionLoc(D.getLocation()));
 }
 

@@ -53,6 +53,7 @@ private:
     /// Whether the user did not write it. Such code takes the location and the
     /// names of its caller.
     bool InLibrary = false;
+    bool InTensorLibrary = false;
     const Stmt *CallSite = nullptr;
     /// In a lambda, `This` is null unless the closure holds a copy of `*this`.
     Value *This = nullptr, *Closure = nullptr;
@@ -78,6 +79,8 @@ private:
     const clang::FieldDecl *BufferField = nullptr;
     Value *BufferOwner = nullptr;
     const clang::FunctionDecl *Function = nullptr;
+    /// Whether it is a tensor's pointer to its elements.
+    bool TensorField = false;
   };
 
   /// The last pointer stored at one place in an alloca.
@@ -324,6 +327,15 @@ private:
   Value *allocateElements(Value *Vector, QualType T, Value *Count);
   void checkVectorsStayLocal(const PointsTo &Pointers);
 
+  // Tensors.cpp
+  Outcome tensorPrimitive(const clang::FunctionDecl &Callee,
+                          const clang::CallExpr &E);
+  ir::Values extentsOf(const Expr *Shape);
+  Value *allocateTensor(const clang::CallExpr &E);
+  Value *openTensor(const clang::CallExpr &E);
+  void failInTensor(const clang::CallExpr &E);
+  void checkNoTensorIsHeld(const PointsTo &Pointers);
+
   const Setting &Given;
   clang::ASTContext &Context;
   const clang::FunctionDecl &Kernel;
@@ -339,6 +351,7 @@ private:
   /// The innermost node being lifted that the user wrote.
   const Stmt *UserNode = nullptr;
   unsigned NodesLifted = 0, LoopDepth = 0;
+  bool MetTensorOperator = false;
   std::deque<Frame> Frames;
 
   bool Reachable = true;
@@ -354,6 +367,8 @@ private:
   llvm::SmallVector<StandIn> StandIns;
   /// The elements that vectors were given, and that they had when destroyed.
   llvm::SmallVector<std::pair<Value *, const Stmt *>> Allocated, Freed;
+  /// The pointers into tensors that the user's code was given.
+  llvm::SmallVector<std::pair<Value *, const Stmt *>> Held;
   llvm::DenseMap<const clang::OpaqueValueExpr *, Value *> Opaques;
   /// The object that `this` means in a default member initializer.
   Value *Initializing = nullptr;

@@ -69,6 +69,8 @@ Value *Lifter::partAddress(Value *Object, const Part &Piece) {
     return Address;
   Known.MayAlias |= overlaysMembers(*Field->getParent()) ||
                     Field->getParent()->hasAttr<MayAliasAttr>();
+  Known.TensorField = Piece.Type->isPointerType() &&
+                      isTensor(Context.getRecordType(Field->getParent()));
   if (Field->getIdentifier() && !isLibrary(*Field))
     Known.Name += (Known.Name.empty() ? "" : ".") + Field->getName().str();
   return Address;
@@ -100,6 +102,7 @@ void Lifter::describeAccess(ir::Op &Access, Value *Address, QualType T) {
     decline(Cause::Volatile,
             Known.Name.empty() ? "this memory" : "'" + Known.Name + "'");
   Access.Attrs.Text = Known.Name;
+  Access.Attrs.Tensor = Known.TensorField;
   Access.Attrs.MayAlias =
       Known.MayAlias || !Given.StrictAliasing || isMarkedMayAlias(T);
 }

@@ -5,15 +5,19 @@ using cuke::ir::Value;
 
 namespace cuke::plugin {
 
-PointsTo::PointsTo(ir::Function &Code, llvm::ArrayRef<Value *> Shared)
+PointsTo::PointsTo(ir::Function &Code, llvm::ArrayRef<Value *> Shared,
+                   llvm::ArrayRef<Value *> Watched)
     : Contents(1) {
-  Code.body().walk([&](ir::Op &Op) {
-    if (!Op.is(OpKind::Alloca) && !Op.is(OpKind::Table))
-      return;
-    Numbers[Op.result()] = Contents.size();
-    Targets[Op.result()].set(Contents.size());
+  const auto Add = [&](const Value *Object) {
+    Numbers[Object] = Contents.size();
+    Targets[Object].set(Contents.size());
     Contents.emplace_back();
+  };
+  Code.body().walk([&](ir::Op &Op) {
+    if (Op.is(OpKind::Alloca) || Op.is(OpKind::Table))
+      Add(Op.result());
   });
+  llvm::for_each(Watched, Add);
   Contents[Outside].set(Outside);
   for (const Value *Object : Shared)
     Contents[Numbers.lookup(Object)].set(Outside);

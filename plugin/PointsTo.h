@@ -14,7 +14,9 @@ namespace cuke::plugin {
 class PointsTo {
 public:
   /// \p Shared are the allocas that stand for memory which outlives \p Code.
-  PointsTo(ir::Function &Code, llvm::ArrayRef<ir::Value *> Shared);
+  /// Each of \p Watched is a pointer that counts as an object too.
+  PointsTo(ir::Function &Code, llvm::ArrayRef<ir::Value *> Shared,
+           llvm::ArrayRef<ir::Value *> Watched);
 
   bool isWritten(const ir::Value *Object) const;
   /// Whether its address may outlive the code.

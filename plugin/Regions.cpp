@@ -17,6 +17,13 @@ bool callsKernel(const Stmt &S) {
          hasMark(*Call->getDirectCallee(), Mark::Kernel);
 }
 
+bool callsTensorOperator(const Stmt &S) {
+  const auto *Call = dyn_cast<CallExpr>(&S);
+  return Call && Call->getDirectCallee() &&
+         isOfTensorLibrary(*Call->getDirectCallee()) &&
+         !isa<CXXMemberCallExpr>(Call);
+}
+
 /// Whether ending the scope of \p D early could matter even with no later
 /// mention of it in the AST.
 bool mustKeepItsScope(const Decl &D, const Uses &Known) {
@@ -31,7 +38,8 @@ bool mustKeepItsScope(const Decl &D, const Uses &Known) {
       });
   if (HoldsTemporary || !Variable->hasLocalStorage() ||
       (Variable->getType().isDestructedType() &&
-       !isPlainVector(Variable->getType())) ||
+       !isPlainVector(Variable->getType()) &&
+       !isMadeOfTensors(D.getASTContext(), Variable->getType())) ||
       Variable->isUsableInConstantExpressions(D.getASTContext()))
     return true;
   return !Variable->getType()->isReferenceType() &&
@@ -257,7 +265,7 @@ void RegionChooser::visitLeftOver(const Site &Statement, Attempt Alone) {
       addDecline(
           Written.getBeginLoc(),
           {Cause::Declaration, "this declaration", Written.getSourceRange()},
-          /*Quiet=*/true);
+          /*Quiet=*/!anyWithin(&Written, callsTensorOperator));
     return;
   }
   // An innermost loop still serves the instantiations that can be lifted.

@@ -5,7 +5,7 @@ using namespace clang;
 namespace cuke::plugin {
 namespace {
 
-constexpr unsigned MaxReturnedScalars = 16;
+constexpr unsigned MaxReturnedScalars = 16, MaxScalarsWithTensors = 64;
 /// Generated code may run on threads with small stacks.
 constexpr uint64_t MaxLocalBytes = 256 * 1024;
 
@@ -44,8 +44,10 @@ void Lifter::statement(const Stmt *S) {
     evaluate(E);
     return endTemporaries(First);
   }
-  if (isLoop(*S))
+  if (isLoop(*S)) {
     Result.Loops.push_back(S->getBeginLoc());
+    MetTensorOperator |= frame().InTensorLibrary;
+  }
   switch (S->getStmtClass()) {
   case Stmt::NullStmtClass:
     return;
@@ -320,25 +322,31 @@ void Lifter::checkKernelMayReturn() {
   const QualType T = Kernel.getReturnType();
   if (!Given.CanNameReturnType)
     decline(Cause::DeducedReturn, "'return'");
-  if (!T->isVoidType() &&
-      (T->isReferenceType() || !T.isTriviallyCopyableType(Context) ||
-       !scalarsOf(Context, T, MaxReturnedScalars)))
+  if (T->isVoidType() || (isMadeOfTensors(Context, T) &&
+                          scalarsOf(Context, T, MaxScalarsWithTensors)))
+    return;
+  if (T->isReferenceType() || !T.isTriviallyCopyableType(Context) ||
+      !scalarsOf(Context, T, MaxReturnedScalars))
     decline(Cause::ReturnType, "'return'");
 }
 
 void Lifter::returnStatement(const ReturnStmt &Return) {
   Frame &Call = frame();
   const bool InKernel = Frames.size() == 1;
-  if (InKernel)
-    checkKernelMayReturn();
   const QualType T = Call.Function->getReturnType();
   const Expr *Given = Return.getRetValue();
+  if (InKernel) {
+    const llvm::SaveAndRestore Warns(MetTensorOperator,
+                                     MetTensorOperator ||
+                                         containsType(Context, T, isTensor));
+    checkKernelMayReturn();
+  }
   const size_t FirstTemporary = Temporaries.size();
   if (!Given || T->isVoidType()) {
     statement(Given);
   } else if (!InKernel && !livesInMemory(T) && &B.block() == Call.Return.Home) {
     Call.Result = evaluate(Given);
-  } else if (!isBuiltInResult(Return.getNRVOCandidate())) {
+  } else if (InKernel || !isBuiltInResult(Return.getNRVOCandidate())) {
     if (!Call.ResultAddress)
       Call.ResultAddress = allocate(atFront(*Call.Return.Home), T);
     initialize(Call.ResultAddress, T, Given);

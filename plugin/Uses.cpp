@@ -256,6 +256,16 @@ Fate UseCache::fateIn(const FunctionDecl &Callee,
       !Element.isNull() && (!Index || Element->isArithmeticType()))
     return Callee.getOverloadedOperator() == OO_Equal ? Fate::Returned
                                                       : Fate::Dropped;
+  // Nor are a tensor's, and its operators copy theirs too.
+  if (isOfTensorLibrary(Callee) && (!Index || *Index < Callee.getNumParams())) {
+    const QualType T =
+        Index ? Callee.getParamDecl(*Index)->getType().getNonReferenceType()
+              : cast<CXXMethodDecl>(Callee).getFunctionObjectParameterType();
+    if (isTensor(T) || T->isArithmeticType())
+      return isTensor(Callee.getReturnType().getNonReferenceType())
+                 ? AtMostReturned
+                 : Fate::Dropped;
+  }
   const FunctionDecl *Definition = nullptr;
   if (!Callee.hasBody(Definition) || !Definition->getBody() ||
       Callee.isVariadic() || Callee.isWeak() ||

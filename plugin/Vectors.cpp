@@ -18,8 +18,8 @@ enum VectorField : uint8_t { Begin = 0, End = 8, EndOfStorage = 16 };
 
 bool hasOwnDestructor(QualType T) {
   const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
-  return Class && !isStandardVector(T) && Class->getDestructor() &&
-         Class->getDestructor()->isUserProvided();
+  return Class && !isStandardVector(T) && !isTensor(T) &&
+         Class->getDestructor() && Class->getDestructor()->isUserProvided();
 }
 
 bool isPointerOrReference(QualType T) {

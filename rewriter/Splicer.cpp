@@ -92,7 +92,7 @@ QualType Splicer::KernelSplicer::returnType() const {
   bool Uniform = llvm::all_of(K.Instantiations, [&](const FunctionDecl *F) {
     return Unit.Context.hasSameType(F->getReturnType(), First);
   });
-  return Uniform && First->isBuiltinType() ? First : QualType();
+  return Uniform && spell(First.getCanonicalType()) ? First : QualType();
 }
 
 std::optional<SourceLocation>
@@ -128,9 +128,10 @@ void Splicer::KernelSplicer::splice(const Region &R) {
       giveUp(*V, R, Reason, Remedy);
   };
   if (R.Returns != Region::Never && returnType().isNull())
-    return GiveUp("it returns, and the deduced return type is not the same "
-                  "number type in every instantiation",
-                  "declare the return type");
+    return GiveUp(
+        "it returns, and the deduced return type is not one type with "
+        "a name in every instantiation",
+        "declare the return type");
   std::optional<SourceLocation> Begin = beginOf(R);
   if (!Begin)
     return GiveUp("an #if holds only part of it, and another compiler may take "
@@ -179,7 +180,10 @@ std::string Splicer::KernelSplicer::returnStatement(const Thunk &Entry) {
   if (Type->isVoidType())
     return "return;";
   std::string Name = Type.getAsString(Unit.Context.getPrintingPolicy());
-  if (Type->isBuiltinType()) {
+  if (!Type->isBuiltinType() &&
+      K.Definition->getDeclaredReturnType()->getContainedDeducedType()) {
+    Name = spell(Type.getCanonicalType()).value_or("");
+  } else if (Type->isBuiltinType()) {
     // Named at the top, because `int` can be a macro.
     Name = Entry.name() + "_result";
     Unit.Thunks +=

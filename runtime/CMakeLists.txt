@@ -7,6 +7,7 @@ add_library(cuke_rt SHARED
   Save.cpp
   Settings.cpp
   Temporaries.cpp
+  Tensors.cpp
   Trace.cpp
   device/Box.cpp
   device/ByteSet.cpp
@@ -27,7 +28,9 @@ add_library(cuke_rt SHARED
   device/Plan.cpp
   device/Queue.cpp
   device/Session.cpp
+  device/SessionTensors.cpp
   device/Shadow.cpp
+  device/TensorCopies.cpp
   device/Windows.cpp)
 target_include_directories(cuke_rt
   PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"

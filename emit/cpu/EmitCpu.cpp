@@ -1,5 +1,6 @@
 #include "emit/Backend.h"
 #include "emit/HostFunction.h"
+#include "passes/analysis/Alias.h"
 #include "passes/analysis/Interval.h"
 #include "passes/cpu/Cost.h"
 #include "llvm/ADT/SetVector.h"
@@ -17,7 +18,7 @@ constexpr Wide ShortLoop = 64;
 
 /// The text for one function of the IR: its entry, and what that needs first.
 struct Unit {
-  const Function &F;
+  Function &F;
   std::set<std::string> Declarations;
   std::string Chunks;
   unsigned Nests = 0;
@@ -41,6 +42,7 @@ private:
 
   Expressions Own;
   Unit &Whole;
+  bool OwnsTensors = false;
 };
 
 void Writer::openLoop(const Op &Loop) {
@@ -98,9 +100,22 @@ void Writer::writeParallel(const Op &Launch) {
 
 void Writer::write(const Op &O) {
   if (O.is(OpKind::Parallel))
-    writeParallel(O);
-  else
-    HostFunction::write(O);
+    return writeParallel(O);
+  if (O.Attrs.Owned)
+    return define(O.result(), "tensors.make(" + Spell(O.operand(0)) + ")",
+                  /*Constant=*/true);
+  if (O.is(OpKind::Free))
+    return line("tensors.free({0});", Spell(O.operand(0)));
+  HostFunction::write(O);
+  if (O.Attrs.Tensor && O.is(OpKind::Load) && O.Attrs.Role != Role::None)
+    line("cuke_rt_tensor_fetch({0}, {1});",
+         maskOf(O)
+             ? Spell.term(maskOf(O)) + " ? " + Spell(O.result()) + " : nullptr"
+             : Spell(O.result()),
+         O.Attrs.Role != Role::Reads);
+  if (O.Attrs.Tensor && O.is(OpKind::Store) && OwnsTensors &&
+      !definedBy(baseOf(addressOf(O)), OpKind::Alloca))
+    line("tensors.hand_over({0});", Spell(O.operand(0)));
 }
 
 std::string Writer::chunk(const Block &Body, llvm::StringRef Name,
@@ -124,7 +139,14 @@ std::string Writer::entry() {
                            Parameters + resultParameters() + ")");
   line("using namespace width{0};", VectorWidths[0]);
   line("u64 launched = 0;");
+  OwnsTensors = !collect(Whole.F.body(), [](const Op &O) {
+                   return O.Attrs.Owned || O.is(OpKind::Free);
+                 }).empty();
+  if (OwnsTensors)
+    line("tensor_owner tensors;");
   writeBodyAndResults();
+  if (OwnsTensors)
+    line("tensors.hand_over_all();");
   line("launches += launched;");
   line("return true;");
   close();

@@ -60,9 +60,15 @@ template <class T> struct access_to {
 };
 
 template <class T> struct complex_of;
-template <> struct complex_of<f32> { using type = _Complex float; };
-template <> struct complex_of<f64> { using type = _Complex double; };
-template <> struct complex_of<flong> { using type = _Complex long double; };
+template <> struct complex_of<f32> {
+  using type = _Complex float;
+};
+template <> struct complex_of<f64> {
+  using type = _Complex double;
+};
+template <> struct complex_of<flong> {
+  using type = _Complex long double;
+};
 
 template <class T> CUKE_INLINE auto complex(T re, T im) {
   typename complex_of<T>::type z = 0;
@@ -72,8 +78,9 @@ template <class T> CUKE_INLINE auto complex(T re, T im) {
 }
 
 template <class T> CUKE_INLINE i64 extent(T low, T high, i64 step) {
-  return low < high ? i64((u64(high) - u64(low) - 1) / (step > 1 ? step : 1) + 1)
-                    : 0;
+  return low < high
+             ? i64((u64(high) - u64(low) - 1) / (step > 1 ? step : 1) + 1)
+             : 0;
 }
 
 CUKE_INLINE bool add_overflows(i64 a, i64 b) {
@@ -90,6 +97,36 @@ struct temporary {
   temporary(const temporary &) = delete;
   CUKE_INLINE ~temporary() { cuke_rt_free(bytes); }
 };
+
+// Frees the tensors that a region still owns if it throws or is abandoned.
+struct tensor_owner {
+  void *owned = nullptr;
+  tensor_owner() = default;
+  tensor_owner(const tensor_owner &) = delete;
+  CUKE_INLINE ~tensor_owner() {
+    if (owned)
+      cuke_rt_tensors_end(owned, true);
+  }
+  CUKE_INLINE ptr make(i64 size) { return cuke_rt_tensor_make(&owned, size); }
+  CUKE_INLINE void hand_over(ptr elements) {
+    cuke_rt_tensor_hand_over(&owned, elements);
+  }
+  CUKE_INLINE void free(ptr elements) {
+    hand_over(elements);
+    cuke_rt_tensor_free(elements);
+  }
+  CUKE_INLINE void hand_over_all() {
+    cuke_rt_tensors_end(owned, false);
+    owned = nullptr;
+  }
+};
+
+template <class... Numbers>
+[[noreturn]] CUKE_INLINE void tensor_error(i64 kind, ptr operation, ptr pattern,
+                                           Numbers... numbers) {
+  const long all[] = {long(numbers)..., 0};
+  cuke_rt_tensor_error(int(kind), operation, pattern, all);
+}
 
 using chunk_function = bool (*)(const void *context, i64 chunk);
 

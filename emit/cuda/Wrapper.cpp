@@ -21,6 +21,8 @@ public:
   std::string spell(const Op &O) override {
     if (!O.is(OpKind::Resident))
       return Expressions::spell(O);
+    if (O.Attrs.Tensor)
+      return "cuke_rt_tensor_is_on_device(" + list(O.operands()) + ")";
     return O.operands().empty()
                ? "resident != nullptr"
                : "note_resident(resident, " + list(O.operands()) + ")";
@@ -98,6 +100,8 @@ public:
 private:
   void write(const Op &O) override;
   void writeAccess(const Op &Access);
+  void useTensor(const std::string &Elements, llvm::StringRef How);
+  void writeTensorError(const Op &Fail);
   void writeNeed(const Op &Need);
   void writeLaunch(const Kernel &Plan);
   std::string declareAssertions(const Kernel &Plan);
@@ -164,18 +168,47 @@ void WrapperWriter::writeLaunch(const Kernel &Plan) {
     Spell.bind(Result, Merged + "." + fieldName(Index));
 }
 
+void WrapperWriter::useTensor(const std::string &Elements,
+                              llvm::StringRef How) {
+  line("if (!session.use_tensor({0}, {1}))", Elements, How);
+  line("  {0}", GiveUp);
+}
+
+/// The CPU cannot start afresh, if the device has changed a tensor of its own.
+void WrapperWriter::writeTensorError(const Op &Fail) {
+  useTensor("nullptr", "cuke_rt_tensors_unwind");
+  line(
+      "if (const auto outcome = session.close(true); outcome != cuke_rt_done)");
+  line("  return outcome;");
+  HostFunction::write(Fail);
+}
+
 void WrapperWriter::write(const Op &O) {
-  if (isAccess(O) && needsWindow(O))
-    return writeAccess(O);
+  if (isAccess(O)) {
+    needsWindow(O) ? writeAccess(O) : HostFunction::write(O);
+    if (O.Attrs.Tensor && O.is(OpKind::Load))
+      useTensor(Spell(O.result()), "cuke_rt_tensor_loaded");
+    else if (O.Attrs.Tensor && !definedBy(baseOf(addressOf(O)), OpKind::Alloca))
+      useTensor(Spell(O.operand(0)), "cuke_rt_tensor_handed_over");
+    return;
+  }
   switch (O.Kind) {
+  case OpKind::Free:
+    return useTensor(Spell(O.operand(0)), "cuke_rt_tensor_freed");
   case OpKind::Alloca:
     if (O.operands().empty())
       return;
-    line("const ptr {0} = session.temporary({1}, {2});",
-         Spell.declare(O.result()), Temporaries++, Spell(O.operand(0)));
+    if (O.Attrs.Owned)
+      line("const ptr {0} = session.new_tensor({1});",
+           Spell.declare(O.result()), Spell(O.operand(0)));
+    else
+      line("const ptr {0} = session.temporary({1}, {2});",
+           Spell.declare(O.result()), Temporaries++, Spell(O.operand(0)));
     line("if (!{0})", Spell(O.result()));
     return line("  {0}", GiveUp);
   case OpKind::Fail:
+    if (!O.operands().empty())
+      return writeTensorError(O);
     // The CPU will come to the same point, and throw with no session open.
     return O.Attrs.Throws ? line("{0}", GiveUp) : HostFunction::write(O);
   case OpKind::Need:

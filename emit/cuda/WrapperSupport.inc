@@ -16,7 +16,8 @@ template <unsigned Windows> struct device_session {
 
   CUKE_INLINE bool open(cuke_rt_call &call, const void *resident,
                         const cuke_rt_estimate &estimate) {
-    handle = cuke_rt_open(&call, resident, &estimate, windows, Windows, &refusal);
+    handle =
+        cuke_rt_open(&call, resident, &estimate, windows, Windows, &refusal);
     if (handle)
       __builtin_memset(windows, 0, sizeof windows);
     return handle;
@@ -42,6 +43,12 @@ template <unsigned Windows> struct device_session {
 
   CUKE_INLINE ptr temporary(unsigned which, i64 size) {
     return cuke_rt_temporary(handle, which, size);
+  }
+  CUKE_INLINE ptr new_tensor(i64 size) {
+    return cuke_rt_new_tensor(handle, size);
+  }
+  CUKE_INLINE bool use_tensor(ptr elements, cuke_rt_tensor_use how) {
+    return cuke_rt_use_tensor(handle, elements, how);
   }
   CUKE_INLINE void begin_nest() { cuke_rt_begin_nest(handle); }
 

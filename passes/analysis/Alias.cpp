@@ -32,8 +32,8 @@ bool escapes(const Value *Pointer) {
       return User->operand(0) == Pointer && escapes(User->result());
     if (User->is(OpKind::Store))
       return User->operand(0) == Pointer;
-    return User->is(OpKind::Select) || User->is(OpKind::Yield) ||
-           User->isLoop();
+    return User->is(OpKind::Select) || User->isLoop() ||
+           (User->is(OpKind::Yield) && User->parentOp());
   });
 }
 
@@ -42,6 +42,12 @@ bool isPrivateFrom(const Function &F, const Value *Base, const Value *Other) {
   if (!definedBy(Base, OpKind::Alloca) && !F.factsOf(Base).NoAlias)
     return false;
   if (Other->argumentOf() == &F.body() || definedBy(Other, OpKind::Alloca))
+    return true;
+  // A pointer that was there before the memory is no way into it.
+  if (Base->definition() && Base->definition()->Attrs.Owned && Other->block() &&
+      (Other->definition()
+           ? precedes(*Other->definition(), *Base->definition())
+           : Other->block()->parent()->contains(Base->definition())))
     return true;
   return !definedBy(Other, OpKind::Cast) && !escapes(Base);
 }
@@ -78,7 +84,8 @@ bool findAccesses(const Value *Pointer, llvm::SmallVectorImpl<Op *> &Accesses) {
       Accesses.push_back(User);
       return true;
     }
-    if (User->is(OpKind::Buffer) && User->operand(1) == Pointer)
+    if (User->is(OpKind::Free) ||
+        (User->is(OpKind::Buffer) && User->operand(1) == Pointer))
       return true;
     return derivesPointer(User) && User->operand(0) == Pointer &&
            findAccesses(User->result(), Accesses);

@@ -91,6 +91,7 @@ bool precedes(const Op &A, const Op &B) {
 bool hasSideEffects(const Op &O) {
   const Effect Does = effectOf(O.Kind);
   return Does == Effect::Writes || Does == Effect::Exits ||
+         Does == Effect::Lifetime ||
          llvm::any_of(O.blocks(), [](const Block &Inner) {
            return llvm::any_of(Inner, hasSideEffects);
          });

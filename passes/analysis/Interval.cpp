@@ -1,5 +1,6 @@
 #include "passes/analysis/Interval.h"
 
+#include "llvm/Support/CheckedArithmetic.h"
 #include <algorithm>
 
 namespace cuke::passes {
@@ -90,6 +91,13 @@ Interval rangeOfResult(const Op &O, Type Ty, unsigned Depth) {
     const Interval A = Operand(1), B = Operand(2);
     return {std::min(A.Low, B.Low), std::max(A.High, B.High)};
   }
+  case OpKind::Join:
+  case OpKind::Stride:
+    return {0, INT64_MAX};
+  case OpKind::Broadcast:
+    return {0, 1};
+  case OpKind::UsuallyOne:
+    return Operand(0);
   case OpKind::Machine:
     return {1, INT32_MAX};
   case OpKind::Extent: {
@@ -152,6 +160,17 @@ Interval operator*(Interval A, Interval B) {
 }
 
 Interval rangeOf(const Value *V) { return range(V, MaxDepth); }
+
+std::optional<int64_t> likelyValueOf(const Value *V) {
+  if (definedBy(V, OpKind::UsuallyOne))
+    return 1;
+  const Op *Product = definedBy(V, OpKind::Mul);
+  if (!Product)
+    return V->asInteger();
+  const auto A = likelyValueOf(Product->operand(0));
+  const auto B = likelyValueOf(Product->operand(1));
+  return A && B ? llvm::checkedMul(*A, *B) : std::nullopt;
+}
 
 bool keepsValue(const Op &Cast) {
   const Type From = Cast.operand(0)->type(), To = Cast.result()->type();

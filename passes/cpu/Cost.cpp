@@ -46,7 +46,7 @@ double castCost(Type From, Type To, unsigned Width) {
 }
 
 bool isPredictable(const Op &If) {
-  return definedBy(If.operand(0), OpKind::Any) ||
+  return If.Attrs.Cold || definedBy(If.operand(0), OpKind::Any) ||
          llvm::any_of(If.blocks(), onlyExits);
 }
 
@@ -125,6 +125,10 @@ double blockCost(const Block &Body, unsigned Width,
     const bool Alternatives =
         O.is(OpKind::If) && !definedBy(O.operand(0), OpKind::Any);
     Total += ownCost(O, Width);
+    if (O.is(OpKind::If) && O.Attrs.Cold) {
+      Total += blockCost(O.block(0), Width, LoopCost);
+      continue;
+    }
     for (const Block &Inner : O.blocks())
       if (!onlyExits(Inner))
         Total += blockCost(Inner, Width, LoopCost) * (Alternatives ? 0.5 : 1);

@@ -72,6 +72,8 @@ private:
   Values buildAccess(const Op &Access, const Values &Masks);
   Value *accessEvenly(const Op &Access, Value *Start, Value *Stride,
                       Value *Stored, Value *Mask);
+  Value *accessLikelyInARow(const Op &Access, Value *Start, Value *Stride,
+                            Value *Stored, Value *Mask);
   Value *accessByIndex(const Op &Access, Value *Base, Value *Index,
                        int64_t Scale, Value *Stored, Value *Mask);
   Value *loadInterleaved(Type Ty, Value *Start, int64_t Step);
@@ -81,6 +83,7 @@ private:
   llvm::DenseMap<const Value *, Widened> Known;
   /// The lanes that run, of which there is always one; empty for all.
   Values Active;
+  bool InRareCase = false;
 };
 
 } // namespace cuke::passes

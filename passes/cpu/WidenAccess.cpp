@@ -22,6 +22,13 @@ Value *reversed(Builder &B, Value *Vector) {
   return B.shuffle(Vector, Vector, Lanes);
 }
 
+/// Whether \p V can be nothing but its likely value or 0.
+bool isZeroOrLikely(const Value *V) {
+  if (const Op *Product = definedBy(V, OpKind::Mul))
+    return llvm::all_of(Product->operands(), isZeroOrLikely);
+  return V->isConstant() || rangeOf(V).within({0, 1});
+}
+
 /// A load if \p Stored is null.
 Value *accessAt(Builder &B, const Op &Access, Type Ty, Value *Address,
                 Value *Stored, Value *Mask) {
@@ -63,6 +70,30 @@ Value *Widener::accessByIndex(const Op &Access, Value *Base, Value *Index,
   return Stored ? nullptr : New->result();
 }
 
+/// For a view that may have gaps, or an operand that may be broadcast.
+Value *Widener::accessLikelyInARow(const Op &Access, Value *Start,
+                                   Value *Stride, Value *Stored, Value *Mask) {
+  const Type Element = storedType(Access);
+  const auto Arm = [&](Value *Step) {
+    return [&, Step](Builder &Into) {
+      const llvm::SaveAndRestore Here(B, Into);
+      const llvm::SaveAndRestore Rare(InRareCase, true);
+      const bool IsBroadcast =
+          Step == Stride && !Stored && !Mask && isZeroOrLikely(Stride);
+      Value *Loaded =
+          IsBroadcast
+              ? B.splat(accessAt(B, Access, Element, Start, nullptr, nullptr),
+                        Shape.Lanes)
+              : accessEvenly(Access, Start, Step, Stored, Mask);
+      return Loaded ? Values{Loaded} : Values{};
+    };
+  };
+  Value *Size = B.i64(Element.bytes());
+  Op *If = Builder(B).ifElse(B.eq(Stride, Size), Arm(Size), Arm(Stride));
+  If->Attrs.Cold = true;
+  return Stored ? nullptr : If->result();
+}
+
 Value *Widener::accessEvenly(const Op &Access, Value *Start, Value *Stride,
                              Value *Stored, Value *Mask) {
   const Type Element = storedType(Access), Ty = Element.withLanes(Shape.Lanes);
@@ -76,6 +107,8 @@ Value *Widener::accessEvenly(const Op &Access, Value *Start, Value *Stride,
     return reversed(
         B, accessAt(B, Access, Ty, Lowest, Backwards, reversed(B, Mask)));
   }
+  if (!Bytes && !InRareCase && likelyValueOf(Stride) == Size)
+    return accessLikelyInARow(Access, Start, Stride, Stored, Mask);
   if (Mask) {
     const bool Near = Bytes && std::abs(*Bytes) < INT32_MAX / Shape.Lanes;
     const Type Index = Near ? Scalar::I32 : Scalar::I64;

@@ -28,6 +28,7 @@ private:
   Value *larger(Value *X, Value *Y) { return B.select(B.lt(X, Y), Y, X); }
   void grow(Value *&Total, Value *By) { Total = B.add(Total, By); }
   void visit(Block &Body, Value *Times, Value *&Work);
+  Value *staysOnDevice(Value *Base);
   void visitNeed(const Op &Need, Value *Times);
   void visitLaunch(Op &Launch, Value *Times);
 
@@ -114,7 +115,8 @@ void Forecaster::checkResidency() {
   };
   llvm::for_each(F.body().arguments(), Check);
   for (const Op *Load : collect(F.body(), OpKind::Load))
-    Check(Load->result());
+    if (!Load->Attrs.Tensor)
+      Check(Load->result());
 }
 
 Value *Forecaster::amountOf(Value *Count, double Guess) {
@@ -186,12 +188,24 @@ void Forecaster::visit(Block &Body, Value *Times, Value *&Work) {
     grow(Work, B.mul(Times, number(Own)));
 }
 
+/// Temporaries and new tensors are not copied, nor one that is there already.
+Value *Forecaster::staysOnDevice(Value *Base) {
+  const Op *Load = definedBy(Base, OpKind::Load);
+  Value *Elements =
+      Load && Load->Attrs.Tensor && !maskOf(*Load) ? early(Base) : nullptr;
+  if (!Elements)
+    return Forecast.boolean(definedBy(Base, OpKind::Alloca));
+  Value *IsThere = B.value(OpKind::Resident, Elements, Scalar::Bool);
+  IsThere->definition()->Attrs.Tensor = true;
+  return IsThere;
+}
+
 Values Forecaster::estimate() {
   if (Launched.empty())
     return {};
   visit(F.body(), number(1), Serial);
   for (const auto &[Key, Bytes] : Copied)
-    grow(Transfer, Bytes);
+    grow(Transfer, B.select(staysOnDevice(Key.first), number(0), Bytes));
   Value *Mean = B.binary(OpKind::Div, Threads, larger(Launches, number(1)));
   return {Parallel, Serial, Mean, Traffic, Transfer, Launches, Waits};
 }

@@ -71,7 +71,8 @@ Values temporariesOf(const LoopRun &Run) {
   for (Op *Loop : Run)
     for (const Op *Store : collect(*Loop, OpKind::Store))
       if (Value *Base = baseOf(addressOf(*Store));
-          definedBy(Base, OpKind::Alloca) &&
+          definedBy(Base, OpKind::Alloca) && !Base->definition()->Attrs.Owned &&
+          !Base->definition()->Attrs.Kept &&
           loopRound(*Base->definition()) == loopRound(*Loop))
         Locals.insert(Base);
   Locals.remove_if([&](const Value *Local) {

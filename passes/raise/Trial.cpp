@@ -87,6 +87,10 @@ bool Trial::isolate(llvm::function_ref<void(Op &)> Prepare) {
 }
 
 std::optional<Obstacle> Trial::settleAssumptions(Nest &Analysis) {
+  if (!collect(*Gate, [](const Op &O) {
+         return O.Attrs.Owned || O.is(OpKind::Free);
+       }).empty())
+    return Obstacle{"each iteration makes a tensor that outlives it", ""};
   for (Op *Assume : collect(*Outer, OpKind::Assume)) {
     if (!Gate->contains(Assume))
       Preconditions.push_back(Assume->operand(0));
@@ -101,6 +105,9 @@ std::optional<Obstacle> Trial::settleAssumptions(Nest &Analysis) {
     if (If.is(OpKind::If) && Analysis.ensure(If.operand(0), Passes, If, true)) {
       If.setOperand(0, F.boolean(Passes));
       Fail->erase();
+    } else if (!Fail->operands().empty()) {
+      return Obstacle{"a tensor operator within it may throw",
+                      "index with (), which does not check"};
     } else if (Fail->Attrs.Throws) {
       return Obstacle{"the size of a vector within it may be too large",
                       "declare the vector before the loop"};

@@ -22,7 +22,8 @@ bool foldOp(Function &F, Op &O, bool InLaunch) {
     return foldLoop(F, O);
   if (isAccess(O))
     return foldAccess(F, O);
-  if (O.is(OpKind::Assume) && O.operand(0) == F.boolean(true)) {
+  if ((O.is(OpKind::Assume) && O.operand(0) == F.boolean(true)) ||
+      (O.is(OpKind::Free) && O.operand(0)->isConstant())) {
     O.erase();
     return true;
   }

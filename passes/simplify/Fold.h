@@ -9,6 +9,9 @@ namespace cuke::passes {
 /// it, or null. It is the result itself where \p O was changed in place.
 Value *foldValue(Function &F, Op &O);
 
+/// The same for `join`, `broadcast` and `usually_one`.
+Value *foldExtent(Function &F, Op &O);
+
 /// Simplifies the load or store \p Access, which may be erased.
 bool foldAccess(Function &F, Op &Access);
 

@@ -75,7 +75,7 @@ private:
 };
 
 Value *Folder::run() {
-  if (O.is(Machine))
+  if (O.is(Machine) || O.is(Regroups))
     return nullptr;
   if (Value *Constant = foldConstants(F, O))
     return Constant;
@@ -112,7 +112,13 @@ Value *Folder::run() {
     return conversion();
   case Offset:
     return pointerOffset();
+  case Join:
+  case Broadcast:
+  case UsuallyOne:
+    return foldExtent(F, O);
   case Buffer:
+    if (const Op *Local = definedBy(X, Alloca); Local && Local->Attrs.Owned)
+      return X;
     // Its address would keep a local vector in memory.
     if (O.operands().size() == 3 && definedBy(baseOf(O.operand(2)), Alloca)) {
       O.eraseOperand(2);

@@ -130,7 +130,7 @@ void Reuser::visitNested(Op &O, Memory &Valid) {
     return;
   forget(O, Valid);
   for (Block &Arm : O.blocks())
-    if (Arm.front().is(OpKind::Fail))
+    if (const Op *Last = Arm.yield().previous(); Last && Last->is(OpKind::Fail))
       learn(O.operand(0), &Arm != &O.block(0));
 }
 

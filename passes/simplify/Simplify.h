@@ -17,6 +17,8 @@ struct Scope {
   /// The caller will guard `Body`. Loads may then be moved out of its loops and
   /// into it, past stores that only might alias, and `assume` may be used.
   bool Guarded = false;
+  /// If not, only a loop of one iteration is replaced by its body.
+  bool Unrolls = true;
 };
 void simplify(const Scope &Within);
 

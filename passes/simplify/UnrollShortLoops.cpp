@@ -9,10 +9,10 @@ namespace {
 constexpr int64_t MaxCount = 16;
 constexpr int64_t MaxOps = 640;
 
-bool isShort(const Op &Loop) {
+bool isShort(const Op &Loop, int64_t Most) {
   const std::optional<int64_t> Count = Loop.operand(0)->asInteger();
   return Count &&
-         (*Count <= 1 || (*Count <= MaxCount && !containsLoop(Loop.block()) &&
+         (*Count <= 1 || (*Count <= Most && !containsLoop(Loop.block()) &&
                           *Count * countOps(Loop.block()) <= MaxOps));
 }
 
@@ -29,14 +29,14 @@ void unroll(Function &F, Op &Loop) {
   Loop.replaceWith(Carried);
 }
 
-bool unrollWithin(Function &F, Block &Body) {
+bool unrollWithin(Function &F, Block &Body, int64_t Most) {
   bool Changed = false;
   for (Op &O : llvm::make_early_inc_range(Body)) {
     bool Inner = false;
     for (Block &Part : O.blocks())
-      Inner |= unrollWithin(F, Part);
+      Inner |= unrollWithin(F, Part, Most);
     Changed |= Inner;
-    if (!Inner && O.is(OpKind::For) && isShort(O)) {
+    if (!Inner && O.is(OpKind::For) && isShort(O, Most)) {
       unroll(F, O);
       Changed = true;
     }
@@ -47,7 +47,7 @@ bool unrollWithin(Function &F, Block &Body) {
 } // namespace
 
 bool unrollShortLoops(const Scope &Within) {
-  return unrollWithin(Within.F, Within.Body);
+  return unrollWithin(Within.F, Within.Body, Within.Unrolls ? MaxCount : 1);
 }
 
 } // namespace cuke::passes

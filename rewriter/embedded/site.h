@@ -69,6 +69,9 @@ namespace __cuke::site {
 template <class A, class B> inline constexpr bool same = false;
 template <class A> inline constexpr bool same<A, A> = true;
 
+template <class T>
+inline constexpr bool is_object = !same<T, T &> && !same<T, T &&>;
+
 template <class T, decltype(sizeof 0) Size> using array = T[Size];
 
 // A variable that a region assigns may be passed to it uninitialized.
@@ -156,12 +159,13 @@ __attribute__((always_inline)) inline T
 __cuke_returned_value(const __cuke_exit<Size> &exit) noexcept {
   if constexpr (__cuke::site::same<const T, const void>) {
     return;
-  } else if constexpr (!__is_trivially_copyable(T) ||
-                       !__is_constructible(T, T &&)) {
+  } else if constexpr (!__is_constructible(T, T &&) ||
+                       !__cuke::site::is_object<T>) {
     __builtin_trap();
   } else {
     union storage {
       storage() {}
+      ~storage() {} // A tensor that has been moved from owns nothing.
       T value;
     } result;
     __builtin_memcpy((void *)&result, exit.value,

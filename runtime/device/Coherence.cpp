@@ -43,8 +43,12 @@ void Coherence::prepare(Usage &Kernel) {
 
 void Coherence::place(std::span<const Extent> Extents) {
   auto PlaceAll = [&] {
-    for (const Extent &Each : Extents)
+    for (Extent Each : Extents) {
+      if (const auto Whole = Wholes.upper_bound(Each.Hull.Low);
+          Whole != Wholes.end() && Whole->second <= Each.Hull.Low)
+        Each.Hull = Each.Hull.hullWith({Whole->second, Whole->first});
       Places.place(Each, Valid);
+    }
   };
   const bool CanEvict = MayEvict && !Places.empty();
   try {
@@ -55,6 +59,7 @@ void Coherence::place(std::span<const Extent> Extents) {
     writeBack(ByteSet(Dirty));
     Work.finish();
     Places.clear();
+    Overwritten = ByteSet(Everything);
     noteLoss(std::exchange(Valid, {}));
     PlaceAll();
   }
@@ -71,6 +76,8 @@ void Coherence::prepare(const ByteSet &Reads, const ByteSet &Writes,
   Owned |= Writes;
   Dirty |= Writes;
   Dirty |= MayWrite;
+  if (!Wholes.empty())
+    Overwritten |= Writes | MayWrite;
 }
 
 void Coherence::upload(const ByteSet &Missing) {
@@ -95,6 +102,8 @@ void Coherence::upload(const ByteSet &Missing) {
     });
   });
   Valid |= Bytes;
+  if (!Wholes.empty())
+    Overwritten |= Bytes;
 }
 
 void Coherence::download(const ByteSet &Bytes, bool IsLastStep) {
@@ -143,7 +152,38 @@ void Coherence::store(const ByteSet &Bytes, std::span<const Queue::Part> From) {
   }
 }
 
-void Coherence::commit() { download(Dirty, true); }
+void Coherence::commit(const ByteSet &Left) {
+  ByteSet Staying;
+  for (const auto &[High, Low] : Wholes)
+    if (const Range Whole = {Low, High}; Places.placedAround(Low) == Whole)
+      Staying |= Left & ByteSet(Whole);
+  Staying = Staying & Dirty;
+  download(Dirty - Staying, true);
+  Dirty = std::move(Staying);
+}
+
+void Coherence::treatAsWhole(Range Bytes) {
+  if (Bytes.empty())
+    return;
+  Wholes[Bytes.High] = Bytes.Low;
+  Owned |= ByteSet(Bytes);
+}
+
+bool Coherence::inherit(const Lasting &Copy) {
+  if (!Places.insert(Copy.Place))
+    return false;
+  Valid |= Copy.Valid;
+  Dirty |= Copy.Dirty;
+  return true;
+}
+
+std::optional<Coherence::Lasting> Coherence::bequeath(Range Whole) {
+  const std::optional<Mirror> Place = Places.extract(Whole);
+  if (!Place)
+    return std::nullopt;
+  const ByteSet Bytes(Whole);
+  return Lasting{*Place, Valid & Bytes, Dirty & Bytes};
+}
 
 void Coherence::noteLoss(const ByteSet &Bytes) {
   Losses[LossCount++ % Losses.size()] = Bytes;

@@ -35,10 +35,24 @@ public:
 
   /// Spares the commit \p Bytes, which nothing will read again.
   void discard(Range Bytes) { Dirty -= ByteSet(Bytes); }
-  /// Waits for the device, and brings all of its results to the host.
-  void commit();
+  /// Waits for the device, and brings its results to the host, but for those in
+  /// \p Left that have a place of their own.
+  void commit(const ByteSet &Left);
   /// Leaves host memory as it was at the start.
   void rollBack() noexcept { Host.undo(); }
+
+  /// A copy that outlives a session.
+  struct Lasting {
+    Mirror Place;
+    ByteSet Valid, Dirty;
+  };
+  /// Says that \p Bytes are one array, all writable, that is to have one place.
+  void treatAsWhole(Range Bytes);
+  bool inherit(const Lasting &Copy);
+  /// None if \p Whole has no place, or shares it.
+  std::optional<Lasting> bequeath(Range Whole);
+  /// The bytes whose copy on the device has changed, or gone.
+  const ByteSet &overwritten() const { return Overwritten; }
 
   const Mirrors &places() const { return Places; }
   /// The bytes of which the device may have a newer copy.
@@ -66,6 +80,9 @@ private:
 
   /// Up to date on the device. This includes all that is dirty.
   ByteSet Valid, Dirty;
+  ByteSet Overwritten;
+  /// From the end of each whole array to its start.
+  std::map<Address, Address> Wholes;
   /// Surely written by some kernel, and so the region's own to store to.
   ByteSet Owned;
   /// The others that a kernel may have written. They may be read-only or

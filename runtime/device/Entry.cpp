@@ -183,6 +183,22 @@ char *cuke_rt_temporary(cuke_rt_session *Open, unsigned Which,
   return Memory;
 }
 
+char *cuke_rt_new_tensor(cuke_rt_session *Open, long long Size) noexcept {
+  char *Elements = nullptr;
+  Open->run([&] { Elements = Open->Region.makeTensor(Size); });
+  return Elements;
+}
+
+bool cuke_rt_use_tensor(cuke_rt_session *Open, char *Elements,
+                        cuke_rt_tensor_use How) noexcept {
+  return Open->run([&] { Open->Region.useTensor(Elements, How); });
+}
+
+bool cuke_rt_tensor_is_on_device(const char *Elements) noexcept {
+  using cuke::runtime::TensorBlock;
+  return Elements && TensorBlock::of(Elements)->state() & TensorBlock::copied;
+}
+
 void cuke_rt_begin_nest(cuke_rt_session *Open) noexcept {
   Open->Region.beginNest();
 }

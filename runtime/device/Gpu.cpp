@@ -93,7 +93,7 @@ GpuScope::GpuScope(const std::optional<Allocation> &Resident) {
   if (!CukeHasStartedCuda.load(std::memory_order_acquire))
     check(Cuda.Init(0), "start CUDA");
   check(Cuda.CtxGetCurrent(&Callers), "find the current context");
-  const cuda::Context Chosen = chooseContext(Callers, Resident);
+  Chosen = chooseContext(Callers, Resident);
   unsigned long long Id = 0;
   check(Cuda.CtxGetId(Chosen, &Id), "identify the context");
   if (Chosen != Callers) {

@@ -43,12 +43,13 @@ public:
 
   Gpu &operator*() const { return *Entered; }
   Gpu *operator->() const { return Entered; }
+  cuda::Context context() const { return Chosen; }
 
 private:
   void restore() noexcept;
 
   const cuda::Api &Cuda = driver();
-  cuda::Context Callers = nullptr;
+  cuda::Context Callers = nullptr, Chosen = nullptr;
   bool HasSwitched = false;
   Gpu *Entered = nullptr;
 };

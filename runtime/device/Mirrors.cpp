@@ -73,7 +73,7 @@ void Mirrors::place(Extent Wanted, const ByteSet &Valid) {
 }
 
 /// The slack goes to the sides on which the mirror has outgrown \p Before.
-Mirrors::Mirror Mirrors::allocate(Extent Wanted, Range Before) {
+Mirror Mirrors::allocate(Extent Wanted, Range Before) {
   const Range Hull = Wanted.Hull;
   Address Slack = Hull.size() / SlackDivisor;
   if (!Before.empty())
@@ -92,6 +92,18 @@ void Mirrors::clear() noexcept {
   for (const auto &[Start, Each] : ByStart)
     Pool.release(Each.Memory);
   ByStart.clear();
+}
+
+bool Mirrors::insert(const Mirror &Given) {
+  return firstEndingAfter(Given.Used.Low) ==
+             ByStart.lower_bound(Given.Used.High) &&
+         ByStart.emplace(Given.Used.Low, Given).second;
+}
+
+std::optional<Mirror> Mirrors::extract(Range Bytes) {
+  if (Bytes.empty() || placedAround(Bytes.Low) != Bytes)
+    return std::nullopt;
+  return ByStart.extract(Bytes.Low).mapped();
 }
 
 Mirrors::Iterator Mirrors::firstEndingAfter(Address At) const {

@@ -4,6 +4,7 @@
 #include "runtime/device/ByteSet.h"
 #include "runtime/device/Queue.h"
 #include <map>
+#include <optional>
 
 namespace cuke::runtime::device {
 
@@ -11,6 +12,15 @@ namespace cuke::runtime::device {
 struct Extent {
   Address Base;
   Range Hull;
+};
+
+struct Mirror {
+  Address Base;
+  /// Rooms may overlap, as they include slack, but what is used never does.
+  Range Used, Room;
+  Range Memory;
+
+  Address onDevice(Address At) const { return Memory.Low + (At - Room.Low); }
 };
 
 /// Where the copies of host memory lie on the device. A byte has one place at
@@ -27,6 +37,10 @@ public:
   /// those in \p Valid keep their values.
   void place(Extent Wanted, const ByteSet &Valid);
   void clear() noexcept;
+  /// Takes over \p Given, unless some of its bytes have a place.
+  bool insert(const Mirror &Given);
+  /// Gives up the mirror of just \p Bytes, if there is one.
+  std::optional<Mirror> extract(Range Bytes);
 
   bool empty() const { return ByStart.empty(); }
   /// The placed bytes round \p At. Empty if it has no place.
@@ -37,14 +51,6 @@ public:
   Queue::Parts partsOf(const ByteSet &Placed) const;
 
 private:
-  struct Mirror {
-    Address Base;
-    /// Rooms may overlap, as they include slack, but what is used never does.
-    Range Used, Room;
-    Range Memory;
-
-    Address onDevice(Address At) const { return Memory.Low + (At - Room.Low); }
-  };
   using Iterator = std::map<Address, Mirror>::const_iterator;
 
   Iterator firstEndingAfter(Address At) const;

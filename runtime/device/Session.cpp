@@ -22,7 +22,7 @@ Session::Session(cuke_rt_call &Call, std::span<cuke_rt_window> AllWindows,
       Work(*On, Given.UsersStream), OnDevice(Given.Resident),
       // Where the CPU may run the region, that beats copying at every nest.
       Memory(On->Memory, *Work, Given.DeviceIsRequired || Given.Resident),
-      HostAccess(AllWindows, Memory, OnDevice, *Work),
+      Tensors(On, Memory), HostAccess(AllWindows, Memory, OnDevice, *Work),
       Kernels(*On, *Work, Memory, OnDevice),
       Indices(Kernels, Memory, OnDevice, On->Memory, *Work) {}
 
@@ -34,6 +34,37 @@ char *Session::temporary(unsigned Which, Address Size) {
       return Each.Bytes.get();
   Temporaries.push_back({Which, Size, {cuke_rt_allocate(Size), cuke_rt_free}});
   return Temporaries.back().Bytes.get();
+}
+
+void Session::settleHost() {
+  if (const ByteSet Changed = HostAccess.settle(); !Changed.empty())
+    Indices.forget([&](Range Input) { return Changed.overlaps(Input); });
+}
+
+char *Session::makeTensor(Address Size) {
+  TensorBlock *Block = Tensors.reuse(Size);
+  if (!Block) {
+    settleHost(); // A draft of its page would be out of date.
+    Block = &Tensors.make(Size);
+  }
+  return static_cast<char *>(Block->elements());
+}
+
+void Session::useTensor(char *Elements, cuke_rt_tensor_use How) {
+  if (How == cuke_rt_tensors_unwind)
+    return Tensors.unwind();
+  if (!Elements)
+    return;
+  TensorBlock &Block = *TensorBlock::of(Elements);
+  if (How == cuke_rt_tensor_handed_over)
+    return Tensors.handOver(Block);
+  // Open windows take the host's copy for the latest.
+  if (Block.state() & TensorBlock::stale && !Tensors.knows(Block))
+    settleHost();
+  if (How == cuke_rt_tensor_freed)
+    Tensors.free(Block);
+  else
+    Tensors.adopt(Block);
 }
 
 void Session::beginNest() {
@@ -69,8 +100,7 @@ bool Session::launch(const cuke_rt_kernel &Kernel, Dim3 Iterations,
   const cuda::Function Function = functionFor(Kernel);
   if (!Function)
     return false;
-  if (const ByteSet Changed = HostAccess.settle(); !Changed.empty())
-    Indices.forget([&](Range Input) { return Changed.overlaps(Input); });
+  settleHost();
   const Launch What = {
       Kernel, Function, Iterations, {Arguments, Arguments + Kernel.arguments}};
   if (!Kernel.inspects)
@@ -105,7 +135,8 @@ void Session::commit() {
   const bool MayLeaveQueued = Given.UsersStream && Memory.places().empty() &&
                               !OnDevice.anyManaged() && !Work->isStaging();
   if (!MayLeaveQueued)
-    Memory.commit();
+    Memory.commit(Tensors.bytesLeftBehind());
+  Tensors.commit();
   if (HasRunNest)
     Call.device = On->Size.IsSimulated ? "sim" : "cuda";
   Call.launches += Kernels.Launches;
@@ -121,6 +152,7 @@ void Session::abandon() noexcept {
     Work.neverReturn();
   }
   Work->dropScratch(On->Memory);
+  Tensors.abandon();
 }
 
 } // namespace cuke::runtime::device

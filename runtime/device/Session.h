@@ -2,6 +2,7 @@
 #define CUKE_RUNTIME_DEVICE_SESSION_H
 
 #include "runtime/device/Inspector.h"
+#include "runtime/device/SessionTensors.h"
 #include "runtime/device/Windows.h"
 
 namespace cuke::runtime::device {
@@ -45,6 +46,8 @@ public:
   }
 
   char *temporary(unsigned Which, Address Size);
+  char *makeTensor(Address Size);
+  void useTensor(char *Elements, cuke_rt_tensor_use How);
   void beginNest();
   void need(Address Base, unsigned How, const std::optional<Box> &Reach);
   void needInspected(const Question &Asked) { Questions.push_back(Asked); }
@@ -56,7 +59,9 @@ public:
   void abandon() noexcept;
 
   /// Whether the CPU alone could not run the region.
-  bool usesDeviceMemory() const { return OnDevice.any(); }
+  bool usesDeviceMemory() const {
+    return OnDevice.any() || Tensors.lostElements();
+  }
 
 private:
   struct Temporary {
@@ -65,6 +70,7 @@ private:
     std::unique_ptr<char, void (*)(char *)> Bytes;
   };
 
+  void settleHost();
   cuda::Function functionFor(const cuke_rt_kernel &Kernel);
   bool launchNest(const Launch &What, void *Result);
 
@@ -75,6 +81,7 @@ private:
   QueueLoan Work;
   Residents OnDevice;
   Coherence Memory;
+  SessionTensors Tensors;
   Windows HostAccess;
   Launcher Kernels;
   Inspector Indices;

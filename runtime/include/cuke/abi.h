@@ -62,6 +62,24 @@ void cuke_rt_free(char *memory) noexcept;
 // Throws std::length_error, as a std::vector that is too long does.
 [[noreturn]] void cuke_rt_too_long();
 
+// The unset elements of a new tensor, which join the list `*owned`. That starts
+// null. Throws std::bad_alloc.
+char *cuke_rt_tensor_make(void **owned, long long size);
+// Takes `elements` off the list, if they are on it.
+void cuke_rt_tensor_hand_over(void **owned, char *elements) noexcept;
+// Ends a list, and with `free` the tensors on it.
+void cuke_rt_tensors_end(void *owned, bool free) noexcept;
+// `elements` may be null.
+void cuke_rt_tensor_free(char *elements) noexcept;
+
+// Readies a tensor's elements for the CPU. They may be null.
+void cuke_rt_tensor_fetch(const char *elements, bool writes);
+
+// Throws as cuke_detail::raise_error does.
+[[noreturn]] void cuke_rt_tensor_error(int kind, const char *operation,
+                                       const char *pattern,
+                                       const long *numbers);
+
 // Copies in order those of `count` elements whose flag is 1 rather than 0, and
 // returns how many they are. It may write all `count` elements at `to`.
 long long cuke_rt_compact(long long count, const char *from, const char *flags,

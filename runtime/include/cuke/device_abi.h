@@ -131,6 +131,24 @@ inline char *cuke_rt_host_bytes(cuke_rt_session *session,
 char *cuke_rt_temporary(cuke_rt_session *session, unsigned which,
                         long long size) noexcept;
 
+// The unset elements of a new tensor. Null after a failure.
+char *cuke_rt_new_tensor(cuke_rt_session *session, long long size) noexcept;
+
+enum cuke_rt_tensor_use : int {
+  cuke_rt_tensor_loaded,      // The wrapper has read the pointer to them,
+  cuke_rt_tensor_handed_over, // or stored it in the program's memory.
+  cuke_rt_tensor_freed,
+  // The wrapper is to throw, so new tensors that it has not handed over end.
+  cuke_rt_tensors_unwind,
+};
+
+// `elements` may be null. False after a failure.
+bool cuke_rt_use_tensor(cuke_rt_session *session, char *elements,
+                        cuke_rt_tensor_use how) noexcept;
+
+// Whether a call would find a copy of these, which may be null, on a device.
+bool cuke_rt_tensor_is_on_device(const char *elements) noexcept;
+
 // A nest begins, names the bytes that it needs, launches its inspectors if it
 // has any, and then its kernel. It may stop short at any of these steps.
 void cuke_rt_begin_nest(cuke_rt_session *session) noexcept;

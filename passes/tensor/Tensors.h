@@ -1,0 +1,54 @@
+/// Turns the nests that <cuke/cuke.h> runs one after another, each into a
+/// tensor of its own, into the loops that a person would write.
+#ifndef CUKE_PASSES_TENSOR_TENSORS_H
+#define CUKE_PASSES_TENSOR_TENSORS_H
+
+#include "passes/Report.h"
+#include "passes/tensor/Temporary.h"
+
+namespace cuke::passes {
+
+/// Runs the steps below. It leaves a function without tensors alone.
+void fuseProducers(Function &F, Report &Log, bool OnDevice);
+
+/// Simplifies \p F, but leaves the loops of its nests whole.
+void simplifyNests(Function &F);
+
+// Each step returns whether it changed anything.
+
+/// Decides each `regroups`, and carries out each `keep`.
+bool settleRequests(Function &F);
+
+/// Makes each tensor scoped that lives no longer than its block.
+bool dropFrees(Function &F);
+
+/// Moves a check of shapes ahead of the loops in which it never changes.
+bool hoistChecks(Function &F);
+
+/// Removes a nest whose elements the next one overwrites.
+bool dropFills(Function &F);
+
+/// Computes one temporary's elements where they are used, if that is cheaper
+/// than to store them.
+bool fuseOneProducer(Function &F, Report &Log, bool OnDevice);
+
+/// Lets a reduction of a filter's result take the elements as they pass.
+bool fuseOneFilter(Function &F, Report &Log);
+
+/// Turns what describes tensors into plain arithmetic and plain allocas.
+void lowerTensors(Function &F);
+
+/// Whether each value that \p Loop carries is a reduction.
+bool carriesOnlyReductions(Function &F, Op &Loop);
+
+/// Whether \p O lies in a nest that makes a tensor, as the body of a user's
+/// function does, rather than at most in a loop over steps.
+bool isInLoopOverElements(const Op &O);
+
+/// The tensors of \p F that are scoped and not kept, and that only accesses
+/// use.
+llvm::SmallVector<Op *> findTemporaries(Function &F);
+
+} // namespace cuke::passes
+
+#endif
