@@ -95,6 +95,8 @@ Lifter::Outcome Lifter::tensorPrimitive(const FunctionDecl &Callee,
     Number->definition()->Attrs.Cold = Name == "seldom_one";
     return Number;
   }
+  if (Name == "product_overflows")
+    return Plain(OpKind::MulOverflows, {Scalar::Bool});
   if (Name == "allocate")
     return allocateTensor(E);
   if (Name == "release")

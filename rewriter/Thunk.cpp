@@ -129,10 +129,15 @@ int Thunk::add(const plugin::Variant &V, const Optimized &Code) {
     Branch = formatv("    __cuke::site::require_cpu_allowed(call, {0});\n",
                      MayThrow);
   Branch += formatv("{0}"
-                    "    if ({1})\n"
+                    "    // Set first, since generated code may throw.\n"
+                    "    const bool ran_before = call.ran_generated_code;\n"
+                    "    call.ran_generated_code = true;\n"
+                    "    if ({1}) {{\n"
+                    "      call.ran_generated_code = ran_before;\n"
                     "      return false;\n"
+                    "    }\n"
                     "{2}"
-                    "    return call.ran_generated_code = true;\n",
+                    "    return true;\n",
                     Declarations, join(Refusals, " &&\n        "), Stores);
   return static_cast<int>(positionIn(Branches, Branch));
 }

@@ -79,6 +79,7 @@ public:
   bool plan(Nest &Analysis, Op &Root) override;
   Values build(Code &C, Nest &Analysis, Op &Root) override;
   std::string describe() const override { return "a filter"; }
+  bool keepsBodyWhole() const override { return true; }
 
 protected:
   bool findStreams(Op &Root);
@@ -314,16 +315,21 @@ Values DeviceCompaction::build(Code &C, Nest &, Op &Root) {
   return {advanced(C, Cursors.front(), Kept)};
 }
 
+bool storesOutsideInnerLoops(Op &Loop) {
+  return llvm::none_of(outermostLoops(Loop.block()),
+                       [](const Op *Inner) { return hasSideEffects(*Inner); });
+}
+
 } // namespace
 
 SchedulePtr asDeviceCompaction(Function &, Op &Loop) {
-  return Loop.numResults() == 1 && !containsLoop(Loop.block())
+  return Loop.numResults() == 1 && storesOutsideInnerLoops(Loop)
              ? std::make_unique<DeviceCompaction>()
              : nullptr;
 }
 
 SchedulePtr asCompaction(Function &, Op &Loop) {
-  return Loop.numResults() && !containsLoop(Loop.block())
+  return Loop.numResults() && storesOutsideInnerLoops(Loop)
              ? std::make_unique<Compaction>()
              : nullptr;
 }

@@ -86,13 +86,17 @@ class Workload:
         return result
 
 
+def processor_name() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return model[1] if model else "an unnamed processor"
+
+
 def measure_machine(folder: Path) -> Machine:
     command = [*peers.CLANG, "-O3", "-march=native", "-fopenmp"]
     peaks = peers.run(
         peers.build(command, peers.HERE / "peaks.cpp", folder / "peaks"), []
     )
-    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    name = model[1] if model else "an unnamed processor"
+    name = processor_name()
     return Machine(name, peers.CORES, peaks.printed["flops"], peaks.printed["bytes"])
 
 

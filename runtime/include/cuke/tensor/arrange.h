@@ -27,10 +27,12 @@ shape<To> fitted(const shape<From> &from, const shape<To> &wanted) {
   return [&]<int... K>(axis_list<K...>) {
     const index_t size = from.size();
     index_t known = 1;
-    const bool too_large =
-        (int(__builtin_mul_overflow(
-             known, wanted.at[K] == -1 ? 1 : wanted.at[K], &known)) |
-         ...);
+    bool too_large = false;
+    const auto include = [&](index_t extent) {
+      too_large |= primitive::product_overflows(known, extent);
+      known = primitive::times(known, extent);
+    };
+    (include(wanted.at[K] == -1 ? 1 : wanted.at[K]), ...);
     const int unknown = (int(wanted.at[K] == -1) + ...);
     if (too_large || (int(wanted.at[K] < -1) | ...) || unknown > 1 ||
         (unknown ? known == 0 || size % known != 0 : known != size))

@@ -50,6 +50,16 @@ auto gather_unchecked(const Reader &source, const Indices &indices) {
   });
 }
 
+/// A tensor as one axis, since only a flat filter runs on threads.
+template <class A> auto read_flat(const A &a) {
+  const auto reader = cuke_detail::read(a);
+  if constexpr (is_tensor<A> && A::rank > 1)
+    return strided<const element_of<A>, 1>{
+        reader.first, cuke_detail::not_negative(shape<1>(a.size())), 1};
+  else
+    return reader;
+}
+
 /// Of the points of `extents`, what `element` gives for those that `wanted`
 /// takes.
 template <class T, int Rank, class Wanted, class Element>
@@ -66,14 +76,20 @@ auto compact(const shape<Rank> &extents, const Wanted &wanted,
                                           access::take(room));
 }
 
+template <int Axis, int Rank, int MaskRank>
+void check_mask(const char *operation, const shape<Rank> &extents,
+                const shape<MaskRank> &mask) {
+  static_assert(MaskRank == 1 || (MaskRank == Rank && Axis == 0),
+                "cuke: a mask has one axis, or as many as the tensor");
+  if (!(mask == part<Axis, MaskRank>(extents)))
+    primitive::fail(error::invalid_argument, operation,
+                    "a mask of the shape @ does not fit the shape @", mask,
+                    extents);
+}
+
 template <class T, int Axis, class Reader, class Mask>
 auto compress(const char *operation, const Reader &source, const Mask &mask) {
-  static_assert(Mask::rank == 1 || (Mask::rank == Reader::rank && Axis == 0),
-                "cuke: a mask has one axis, or as many as the tensor");
-  if (!(mask.extents == part<Axis, Mask::rank>(source.extents)))
-    primitive::fail(error::invalid_argument, operation,
-                    "a mask of the shape @ does not fit the shape @",
-                    mask.extents, source.extents);
+  check_mask<Axis>(operation, source.extents, mask.extents);
   const auto wanted = [&](const auto &at) { return bool(mask.at(at)); };
   if constexpr (Mask::rank == Reader::rank) {
     return compact<T>(source.extents, wanted,
@@ -93,7 +109,14 @@ auto select(const char *operation, const A &a, const Selector &selector) {
   const auto source = cuke_detail::read(a);
   const auto indices = cuke_detail::read(selector);
   if constexpr (std::same_as<element_of<Selector>, bool>) {
-    return compress<element_of<A>, Axis>(operation, source, indices);
+    if constexpr (is_tensor<A> && is_tensor<Selector> && Axis == 0 &&
+                  A::rank == Selector::rank) {
+      check_mask<0>(operation, source.extents, indices.extents);
+      return compress<element_of<A>, 0>(operation, cuke_detail::read_flat(a),
+                                        cuke_detail::read_flat(selector));
+    } else {
+      return compress<element_of<A>, Axis>(operation, source, indices);
+    }
   } else {
     const index_t extent = source.extents.at[Axis];
     cuke_detail::check_indices(operation, indices, -extent, extent);

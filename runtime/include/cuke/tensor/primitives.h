@@ -110,6 +110,10 @@ template <class T> T *advance(T *first, index_t count, index_t stride) {
   return reinterpret_cast<T *>(reinterpret_cast<std::size_t>(first) + bytes);
 }
 
+inline bool product_overflows(index_t a, index_t b) {
+  return __builtin_mul_overflow(a, b, &a);
+}
+
 inline index_t least(index_t a, index_t b) { return b < a ? b : a; }
 inline index_t most(index_t a, index_t b) { return a < b ? b : a; }
 

@@ -19,13 +19,11 @@ auto filter(const A &a, Predicate wanted) {
   using T = typename A::value_type;
   static_assert(std::is_invocable_v<Predicate &, const T &>,
                 "cuke: filter's function takes one element");
-  const auto reader = cuke_detail::read(a);
-  const auto element = [&](const point<A::rank> &at) -> T {
-    return reader.at(at);
-  };
+  const auto reader = cuke_detail::read_flat(a);
+  const auto element = [&](const auto &at) -> T { return reader.at(at); };
   return cuke_detail::compact<T>(
       reader.extents,
-      [&](const point<A::rank> &at) {
+      [&](const auto &at) {
         const T x = element(at);
         return bool(wanted(x));
       },
@@ -34,11 +32,10 @@ auto filter(const A &a, Predicate wanted) {
 
 /// The positions, in row-major order, of the elements that are not zero.
 template <cuke_detail::array A> tensor<index_t, 1> nonzero(const A &a) {
-  const auto reader = cuke_detail::read(a);
+  const auto reader = cuke_detail::read_flat(a);
   return cuke_detail::compact<index_t>(
-      reader.extents,
-      [&](const point<A::rank> &at) { return bool(reader.at(at)); },
-      [&](const point<A::rank> &at) {
+      reader.extents, [&](const auto &at) { return bool(reader.at(at)); },
+      [&](const auto &at) {
         return cuke_detail::position(at, reader.extents);
       });
 }
