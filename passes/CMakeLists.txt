@@ -24,6 +24,7 @@ add_library(cuke_passes STATIC
   cpu/Parallelize.cpp
   cpu/PrefetchRows.cpp
   cpu/PrefetchStreams.cpp
+  cpu/SplitBorders.cpp
   cpu/TileColumns.cpp
   cpu/VectorLoop.cpp
   cpu/VectorPlan.cpp
@@ -107,6 +108,7 @@ add_library(cuke_passes STATIC
   tensor/FuseProducers.cpp
   tensor/Lower.cpp
   tensor/Prepare.cpp
+  tensor/Steps.cpp
   tensor/Temporary.cpp
   tensor/Tensors.cpp)
 target_include_directories(cuke_passes SYSTEM PRIVATE "${ISL_INCLUDE_DIR}")

@@ -9,6 +9,7 @@
 #include "passes/cpu/Parallelize.h"
 #include "passes/cpu/PrefetchRows.h"
 #include "passes/cpu/PrefetchStreams.h"
+#include "passes/cpu/SplitBorders.h"
 #include "passes/cpu/TileColumns.h"
 #include "passes/cpu/Vectorize.h"
 #include "passes/gpu/IndexArrays.h"
@@ -33,6 +34,7 @@ static constexpr PassInfo CpuPipeline[] = {
     {"raise-loops", [](Function &F, Report &Log) { raiseLoops(F, Log); }},
     {"pack-contractions", packContractions},
     {"tile-columns", [](Function &F, Report &) { tileColumns(F); }},
+    {"split-borders", [](Function &F, Report &) { splitBorders(F); }},
     {"tidy", [](Function &F, Report &) { tidy(F); }},
     {"narrow-integers", [](Function &F, Report &) { narrowIntegers(F); }},
     {"parallelize", parallelize},

@@ -16,6 +16,11 @@ namespace {
 /// A loop this short is what a vector loop left over.
 constexpr Wide ShortLoop = 64;
 
+bool isInParallel(const Op &O) {
+  const Op *Outer = O.parentOp();
+  return Outer && (Outer->is(OpKind::Parallel) || isInParallel(*Outer));
+}
+
 /// The text for one function of the IR: its entry, and what that needs first.
 struct Unit {
   Function &F;
@@ -104,6 +109,12 @@ void Writer::write(const Op &O) {
   if (O.Attrs.Owned)
     return define(O.result(), "tensors.make(" + Spell(O.operand(0)) + ")",
                   /*Constant=*/true);
+  if (O.is(OpKind::Alloca) && O.Attrs.Tensor && !isInParallel(O)) {
+    const std::string Owner = Spell.fresh("owner");
+    line("tensor_owner {0};", Owner);
+    return define(O.result(), Owner + ".make(" + Spell(O.operand(0)) + ")",
+                  /*Constant=*/true);
+  }
   if (O.is(OpKind::Free))
     return line("tensors.free({0});", Spell(O.operand(0)));
   HostFunction::write(O);

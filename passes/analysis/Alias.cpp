@@ -138,4 +138,17 @@ bool mayAlias(const Function &F, const Op &A, const Op &B) {
   return mayShareObject(F, A, B);
 }
 
+bool nothingWrittenBefore(Op &O) {
+  const auto ChangesProgramsMemory = [](const Op &Inner) {
+    if (Inner.is(OpKind::Free))
+      return !definedBy(Inner.operand(0), OpKind::Alloca);
+    return (Inner.is(OpKind::Store) || Inner.is(OpKind::Update)) &&
+           !definedBy(baseOf(addressOf(Inner)), OpKind::Alloca);
+  };
+  for (Op *Before = O.previous(); Before; Before = Before->previous())
+    if (!collect(*Before, ChangesProgramsMemory).empty())
+      return false;
+  return !O.parentOp() || nothingWrittenBefore(*O.parentOp());
+}
+
 } // namespace cuke::passes

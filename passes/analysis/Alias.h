@@ -33,6 +33,9 @@ bool mayAlias(const Function &F, const Op &A, const Op &B);
 /// As mayAlias, but for any two runs of them, as in different iterations.
 bool mayShareObject(const Function &F, const Op &A, const Op &B);
 
+/// Whether the user's code can still start afresh when \p O is first reached.
+bool nothingWrittenBefore(Op &O);
+
 } // namespace cuke::passes
 
 #endif

@@ -96,4 +96,17 @@ Interval Atoms::rangeOf(const Polynomial &P) const {
   return Sum;
 }
 
+std::optional<int64_t> likelyValueOf(const Atoms &Table, const Polynomial &P) {
+  Polynomial Sum;
+  for (const auto &[Product, Coefficient] : P.terms()) {
+    if (!llvm::all_of(Product, [&](Atom A) {
+          return Table[A].Source &&
+                 definedBy(Table[A].Source, OpKind::UsuallyOne);
+        }))
+      return std::nullopt;
+    Sum = Sum + Coefficient;
+  }
+  return P.isValid() ? Sum.asConstant() : std::nullopt;
+}
+
 } // namespace cuke::passes

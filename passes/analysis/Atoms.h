@@ -43,6 +43,9 @@ private:
   llvm::DenseMap<const Value *, Atom> Leaves;
 };
 
+/// The value of \p P if each `usually_one` is 1, where that makes it constant.
+std::optional<int64_t> likelyValueOf(const Atoms &Table, const Polynomial &P);
+
 } // namespace cuke::passes
 
 #endif

@@ -161,15 +161,15 @@ Interval operator*(Interval A, Interval B) {
 
 Interval rangeOf(const Value *V) { return range(V, MaxDepth); }
 
-std::optional<int64_t> likelyValueOf(const Value *V) {
-  if (definedBy(V, OpKind::UsuallyOne))
-    return 1;
-  const Op *Product = definedBy(V, OpKind::Mul);
-  if (!Product)
-    return V->asInteger();
-  const auto A = likelyValueOf(Product->operand(0));
-  const auto B = likelyValueOf(Product->operand(1));
-  return A && B ? llvm::checkedMul(*A, *B) : std::nullopt;
+Value *withoutFloor(Value *Count) {
+  if (const Op *Floor = definedBy(Count, OpKind::Max);
+      Floor && Floor->operand(1)->asInteger() == 0)
+    return withoutFloor(Floor->operand(0));
+  if (const Op *Span = definedBy(Count, OpKind::Extent);
+      Span && Span->operand(0)->asInteger() == 0 &&
+      Span->operand(2)->asInteger() == 1)
+    return withoutFloor(Span->operand(1));
+  return Count;
 }
 
 bool keepsValue(const Op &Cast) {

@@ -30,8 +30,8 @@ Interval rangeOf(const Value *V);
 /// Whether \p Cast is between integers, and gives the number that it is given.
 bool keepsValue(const Op &Cast);
 
-/// The value of \p V if each `usually_one` is 1, where that makes it constant.
-std::optional<int64_t> likelyValueOf(const Value *V);
+/// \p Count without what only raises it to 0, as a loop would do anyway.
+Value *withoutFloor(Value *Count);
 
 } // namespace cuke::passes
 

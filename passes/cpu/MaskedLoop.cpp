@@ -14,7 +14,7 @@ Int buildHead(Code &C, Op &Loop, Int Count, int64_t Lanes) {
   Atoms Table;
   for (const Op *Store : collect(Loop, OpKind::Store)) {
     const int64_t Size = accessedType(*Store).bytes();
-    if (strideOf(Table, *Store, Loop) != Size ||
+    if (likelyStrideOf(Table, *Store, Loop) != Size ||
         !isArithmetic(addressOf(*Store), Loop))
       continue;
     Rebuilder AtStart(C, Loop);

@@ -9,17 +9,13 @@ namespace cuke::passes {
 
 static constexpr int64_t BytesAhead = 3072;
 
-static int64_t fixedStride(Atoms &Table, const Op &Access, const Op &Loop) {
-  return strideOf(Table, Access, Loop).value_or(0).asConstant().value_or(0);
-}
-
 /// Whether what lies ahead of \p Access is likely to be wanted too.
 static bool goesOn(Atoms &Table, const Op &Access, const Op &Loop,
                    const Op &Launch) {
   if (llvm::any_of(sliceOf(addressOf(Access), Launch),
                    [](Op *O) { return touchesMemory(*O); }))
     return false;
-  if (rangeOf(Loop.operand(0)).High * fixedStride(Table, Access, Loop) >=
+  if (rangeOf(Loop.operand(0)).High * likelyStrideOf(Table, Access, Loop) >=
       BytesAhead)
     return true;
   const Op *Outer = Loop.parentOp();
@@ -29,11 +25,11 @@ static bool goesOn(Atoms &Table, const Op &Access, const Op &Loop,
     return false;
   // Where aligned vectors begin moves with it too, but not far.
   const Atom Index = Table.leaf(indexOf(*Outer)).atoms().front();
-  const int64_t Next = IndexForms(Table)
-                           .offsetOf(addressOf(Access))
-                           .coefficientOf(Index)
-                           .asConstant()
-                           .value_or(0);
+  const int64_t Next =
+      likelyValueOf(
+          Table,
+          IndexForms(Table).offsetOf(addressOf(Access)).coefficientOf(Index))
+          .value_or(0);
   return Next > 0 && Next <= BytesAhead;
 }
 
@@ -41,14 +37,17 @@ static void prefetchIn(Function &F, Op &Loop, const Op &Launch) {
   Atoms Table;
   llvm::SmallVector<const Value *> Fetched;
   // The last access to an array tends to be the furthest ahead.
-  for (Op *Access = Loop.block().yield().previous(); Access;
-       Access = Access->previous()) {
-    if (!isAccess(*Access) || !accessedType(*Access).isVector() ||
-        maskOf(*Access))
-      continue;
+  const auto Usual = collect(Loop, [&](const Op &O) {
+    const Op &Owner = O.parentOp() ? *O.parentOp() : O;
+    return isAccess(O) && accessedType(O).isVector() && !maskOf(O) &&
+           (&Owner == &Loop || (Owner.Attrs.Cold && Owner.parentOp() == &Loop &&
+                                O.parent() == &Owner.block(0)));
+  });
+  for (Op *Access : llvm::reverse(Usual)) {
     const Value *Base = baseOf(addressOf(*Access));
-    const int64_t Stride = fixedStride(Table, *Access, Loop);
-    if (definedBy(Base, OpKind::Alloca) || llvm::is_contained(Fetched, Base) ||
+    const int64_t Stride = likelyStrideOf(Table, *Access, Loop);
+    const Op *Local = definedBy(Base, OpKind::Alloca);
+    if ((Local && !Local->Attrs.Owned) || llvm::is_contained(Fetched, Base) ||
         Stride < CacheLine / 2 || Stride > 4 * CacheLine ||
         !goesOn(Table, *Access, Loop, Launch))
       continue;

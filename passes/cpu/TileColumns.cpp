@@ -89,7 +89,8 @@ void buildTiles(Code &C, Op &Outer, Op &Inner, Int First, Int Count) {
   Atoms Table;
   const bool Swaps =
       llvm::any_of(collect(Inner, OpKind::Store), [&](const Op *Store) {
-        return strideOf(Table, *Store, Outer) == accessedType(*Store).bytes();
+        return likelyStrideOf(Table, *Store, Outer) ==
+               accessedType(*Store).bytes();
       });
   const auto Tile = [&](Int Top, Int Height, Int Left, Int Width) {
     C.loop(Code::Serial, Swaps ? Width : Height, [&](Int Slow) {

@@ -1,3 +1,4 @@
+#include "passes/analysis/IndexForms.h"
 #include "passes/analysis/Interval.h"
 #include "passes/cpu/Widen.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -22,11 +23,18 @@ Value *reversed(Builder &B, Value *Vector) {
   return B.shuffle(Vector, Vector, Lanes);
 }
 
+bool isLikely(Value *V, int64_t Number) {
+  Atoms Table;
+  return likelyValueOf(Table, IndexForms(Table).exact(V)) == Number;
+}
+
 /// Whether \p V can be nothing but its likely value or 0.
-bool isZeroOrLikely(const Value *V) {
-  if (const Op *Product = definedBy(V, OpKind::Mul))
-    return llvm::all_of(Product->operands(), isZeroOrLikely);
-  return V->isConstant() || rangeOf(V).within({0, 1});
+bool isZeroOrLikely(Value *V) {
+  Atoms Table;
+  const Polynomial Form = IndexForms(Table).exact(V);
+  return Form.terms().size() == 1 && llvm::all_of(Form.atoms(), [&](Atom A) {
+           return Table.rangeOf(A).within({0, 1});
+         });
 }
 
 /// A load if \p Stored is null.
@@ -107,7 +115,7 @@ Value *Widener::accessEvenly(const Op &Access, Value *Start, Value *Stride,
     return reversed(
         B, accessAt(B, Access, Ty, Lowest, Backwards, reversed(B, Mask)));
   }
-  if (!Bytes && !InRareCase && likelyValueOf(Stride) == Size)
+  if (!Bytes && !InRareCase && isLikely(Stride, Size))
     return accessLikelyInARow(Access, Start, Stride, Stored, Mask);
   if (Mask) {
     const bool Near = Bytes && std::abs(*Bytes) < INT32_MAX / Shape.Lanes;

@@ -131,7 +131,8 @@ double Planner::bytesMoved(const Op &Access, const Op &AlongX) {
   double Stride = 0;
   for (const Atom A : Offset.atoms()) {
     const Change How = changeOf(Table[A].Source, AlongX);
-    const std::optional<int64_t> Factor = Offset.coefficientOf(A).asConstant();
+    const std::optional<int64_t> Factor =
+        likelyValueOf(Table, Offset.coefficientOf(A));
     if (How == Change::Erratic || (How == Change::Smooth && !Factor))
       return Scattered;
     if (How == Change::Smooth)

@@ -66,10 +66,7 @@ bool BlockBuilder::runsAlongSteps(const Values &Inputs) const {
   Atoms Table;
   return llvm::any_of(sliceOf(Inputs, *Nest.Root), [&](const Op *O) {
     return O->is(OpKind::Load) &&
-           strideOf(Table, *O, *Nest.Steps.back())
-                   .value_or(0)
-                   .asConstant()
-                   .value_or(0) ==
+           likelyStrideOf(Table, *O, *Nest.Steps.back()) ==
                static_cast<int64_t>(accessedType(*O).bytes() * Inputs.size());
   });
 }

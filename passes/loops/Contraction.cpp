@@ -125,7 +125,7 @@ bool Matcher::findColumnLoop() {
   const Op &Store = *collect(*Found.Home, OpKind::Store).front();
   Column = Free.back();
   for (Op *Loop : Free)
-    if (strideOf(Table, Store, *Loop) == accessedType(Store).bytes())
+    if (likelyStrideOf(Table, Store, *Loop) == accessedType(Store).bytes())
       Column = Loop;
   return true;
 }

@@ -30,7 +30,9 @@ bool areIndependent(Nest &Analysis, const Op &Loop,
   return neverMeet(Analysis, Shared, Shared, Loop, ahead(Index, Index));
 }
 
-static bool carriesOnlyReductions(Function &F, Op &Loop) {
+bool carriesOnlyReductions(Function &F, Op &Loop) {
+  if (!Loop.is(OpKind::For) || !Loop.numResults())
+    return Loop.is(OpKind::For);
   Op *Scratch =
       Builder(F, &Loop).ifElse(F.undef(Scalar::Bool), [&](Builder &B) {
         ValueMap Map;
@@ -45,8 +47,7 @@ static bool carriesOnlyReductions(Function &F, Op &Loop) {
 }
 
 bool isParallel(Nest &Analysis, Op &Loop) {
-  return Loop.is(OpKind::For) &&
-         (!Loop.numResults() || carriesOnlyReductions(Analysis.F, Loop)) &&
+  return carriesOnlyReductions(Analysis.F, Loop) &&
          areIndependent(Analysis, Loop, Analysis.accessesIn(Loop));
 }
 
@@ -78,13 +79,19 @@ std::optional<Polynomial> strideOf(Atoms &Table, const Op &Access,
   return Stride;
 }
 
+int64_t likelyStrideOf(Atoms &Table, const Op &Access, const Op &Loop) {
+  return likelyValueOf(Table, strideOf(Table, Access, Loop).value_or(0))
+      .value_or(0);
+}
+
 Walks countWalks(const Op &Outer, Op &Inner) {
   Atoms Table;
   Walks Count;
   for (const Op *Access : collect(Inner, isAccess)) {
     const auto StepIn = [&](const Op &Loop) {
       const std::optional<Polynomial> Stride = strideOf(Table, *Access, Loop);
-      return std::abs(Stride.value_or(0).asConstant().value_or(INT64_MAX));
+      return std::abs(
+          likelyValueOf(Table, Stride.value_or(0)).value_or(INT64_MAX));
     };
     const auto WalksWith = [&](const Op &One, const Op &Other) {
       return StepIn(One) == accessedType(*Access).bytes() &&
@@ -123,5 +130,35 @@ bool isArithmetic(Value *V, const Op &Scope) {
 }
 
 bool touchesMemory(Op &O) { return !collect(O, isAccessOrUpdate).empty(); }
+
+llvm::SmallVector<Op *, 4> loopsRound(const Op &O, const Op &Root) {
+  llvm::SmallVector<Op *, 4> Loops;
+  for (Op *Outer = O.parentOp(); Outer && Root.contains(Outer);
+       Outer = Outer->parentOp())
+    if (Outer->isLoop())
+      Loops.insert(Loops.begin(), Outer);
+  return Loops;
+}
+
+bool holdsContraction(Op &Root) {
+  return llvm::any_of(collect(Root, OpKind::For), [&](Op *Steps) {
+    const auto Outer = loopsRound(*Steps, Root);
+    if (!Steps->numResults() || Outer.size() < 2 ||
+        Steps->operand(0)->asInteger().value_or(INT64_MAX) <= 4)
+      return false;
+    llvm::SmallVector<uint64_t> Selections;
+    for (const Op *Load : collect(*Steps, OpKind::Load)) {
+      uint64_t &Bits = Selections.emplace_back();
+      for (auto [Level, Loop] :
+           llvm::enumerate(llvm::ArrayRef(Outer).take_back(64)))
+        if (Loop->isCounted() && dependsOn(addressOf(*Load), indexOf(*Loop)))
+          Bits |= uint64_t{1} << Level;
+    }
+    return llvm::any_of(Selections, [&](uint64_t A) {
+      return llvm::any_of(Selections,
+                          [&](uint64_t B) { return (A & ~B) && (B & ~A); });
+    });
+  });
+}
 
 } // namespace cuke::passes

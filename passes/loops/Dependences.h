@@ -34,6 +34,8 @@ bool neverMeet(Nest &Analysis, const AccessList &First,
                llvm::ArrayRef<Row> When = {});
 /// Whether no iteration of \p Loop conflicts with another in \p Accesses.
 bool areIndependent(Nest &Analysis, const Op &Loop, const AccessList &Accesses);
+/// Whether \p Loop is a `for`, and each value that it carries is a reduction.
+bool carriesOnlyReductions(Function &F, Op &Loop);
 /// Whether \p Loop is independent in memory, and carries only reductions.
 bool isParallel(Nest &Analysis, Op &Loop);
 
@@ -44,6 +46,8 @@ std::optional<Polynomial> mostIterations(Nest &Analysis, Op &Loop);
 /// None if it moves unevenly.
 std::optional<Polynomial> strideOf(Atoms &Table, const Op &Access,
                                    const Op &Loop);
+/// The same as a guess, for choices that only affect speed. 0 if unknown.
+int64_t likelyStrideOf(Atoms &Table, const Op &Access, const Op &Loop);
 
 /// How many accesses in \p Inner walk along memory as one loop's index grows,
 /// and leap through it with the other's.
@@ -51,6 +55,13 @@ struct Walks {
   unsigned WithOuter = 0, WithInner = 0;
 };
 Walks countWalks(const Op &Outer, Op &Inner);
+
+/// The loops round \p O that lie within \p Root or are it, the outermost first.
+llvm::SmallVector<Op *, 4> loopsRound(const Op &O, const Op &Root);
+
+/// Whether some sum in \p Root combines what one loop round it selects with
+/// what another does, so that both are used many times.
+bool holdsContraction(Op &Root);
 
 /// The operations within \p Scope that \p Roots are computed from.
 llvm::SmallVector<Op *> sliceOf(llvm::ArrayRef<Value *> Roots, const Op &Scope);

@@ -7,21 +7,6 @@
 namespace cuke::passes {
 namespace {
 
-bool writesMemory(Op &O) {
-  return !collect(O, [](const Op &Inner) {
-            return (Inner.is(OpKind::Store) || Inner.is(OpKind::Update)) &&
-                   !definedBy(baseOf(addressOf(Inner)), OpKind::Alloca);
-          }).empty();
-}
-
-/// Whether the user's code can still start afresh when \p O is reached.
-bool nothingWrittenBefore(Op &O) {
-  for (Op *Before = O.previous(); Before; Before = Before->previous())
-    if (writesMemory(*Before))
-      return false;
-  return !O.parentOp() || nothingWrittenBefore(*O.parentOp());
-}
-
 Values undefsLike(Function &F, llvm::ArrayRef<Value *> Models) {
   Values Undefs;
   for (const Value *Model : Models)

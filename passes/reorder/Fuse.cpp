@@ -28,6 +28,13 @@ bool resistsVectors(const Function &F, Op &Loop) {
           }).empty();
 }
 
+/// Whether \p Product would lose its packed panels to the sums in \p Other.
+bool spoilsContraction(Op &Other, Op &Product) {
+  return holdsContraction(Product) && !holdsContraction(Other) &&
+         llvm::any_of(collect(Other, OpKind::For),
+                      [](const Op *Loop) { return Loop->numResults(); });
+}
+
 bool isWorthFusing(const Function &F, Op &First, Op &Second) {
   const auto NeedsResult = [&](const Value *Input) {
     return llvm::any_of(First.results(), [&](const Value *Result) {
@@ -40,6 +47,8 @@ bool isWorthFusing(const Function &F, Op &First, Op &Second) {
          shareAnArray(First, Second) &&
          resistsVectors(F, First) == resistsVectors(F, Second) &&
          llvm::none_of(inputsOf(Second), NeedsResult) &&
+         !spoilsContraction(First, Second) &&
+         !spoilsContraction(Second, First) &&
          // It has a better schedule on its own.
          findAccumulations(Second).empty();
 }
@@ -51,39 +60,53 @@ Op *nextLoop(const Op &Loop) {
   return Next;
 }
 
-/// What lies between the loops and has to go ahead of both, in order. None if
-/// some of it needs a result of \p First.
-std::optional<llvm::SmallVector<Op *>> findObstructions(const Op &First,
-                                                        Op &Second) {
-  llvm::SmallVector<Op *> Found;
+/// What lies between two loops, in order.
+struct Obstructions {
+  /// These go ahead of both, and the others stay behind both.
+  llvm::SmallVector<Op *> Ahead, Behind;
+};
+
+/// None if what must go ahead needs a result of \p First. Accesses that
+/// \p Second has no use for go with it, unless \p AccessesStay.
+std::optional<Obstructions> findObstructions(const Op &First, Op &Second,
+                                             bool AccessesStay) {
+  Obstructions Found;
   Values Needed = inputsOf(Second);
   const auto IsNeeded = [&](const Value *V) {
     return llvm::is_contained(Needed, V);
   };
-  for (Op *O = Second.previous(); O != &First; O = O->previous())
-    if (touchesMemory(*O) || hasSideEffects(*O) ||
-        llvm::any_of(O->results(), IsNeeded)) {
-      Found.insert(Found.begin(), O);
+  for (Op *O = Second.previous(); O != &First; O = O->previous()) {
+    const bool IsWanted = llvm::any_of(O->results(), IsNeeded);
+    if (!IsWanted && AccessesStay && isAccess(*O)) {
+      Found.Behind.insert(Found.Behind.begin(), O);
+    } else if (IsWanted || touchesMemory(*O) || hasSideEffects(*O)) {
+      Found.Ahead.insert(Found.Ahead.begin(), O);
       Needed.append(inputsOf(*O));
     }
+  }
   if (llvm::any_of(First.results(), IsNeeded))
-    return std::nullopt;
+    return AccessesStay ? std::nullopt : findObstructions(First, Second, true);
   return Found;
 }
 
 bool mayFuse(Nest &Analysis, Op &First, Op &Second,
-             llvm::ArrayRef<Op *> Obstructions) {
+             const Obstructions &Between) {
   const Op &Outer = *First.parentOp();
   const Row Same = together(Analysis, Outer);
   const Polynomial I = positionIn(Analysis, First),
                    J = positionIn(Analysis, Second);
-  const AccessList Early = Analysis.accessesIn(First),
-                   Late = Analysis.accessesIn(Second);
-  return llvm::all_of(Obstructions,
-                      [&](const Op *O) {
-                        return neverMeet(Analysis, Early,
-                                         Analysis.accessesIn(*O), Outer, Same);
-                      }) &&
+  const auto AccessesIn = [&](llvm::ArrayRef<Op *> Ops) {
+    AccessList All;
+    for (const Op *O : Ops)
+      All.append(Analysis.accessesIn(*O));
+    return All;
+  };
+  const AccessList Early = AccessesIn(&First), Late = AccessesIn(&Second),
+                   Ahead = AccessesIn(Between.Ahead),
+                   Behind = AccessesIn(Between.Behind);
+  return neverMeet(Analysis, Early, Ahead, Outer, Same) &&
+         neverMeet(Analysis, Behind, Ahead, Outer, Same) &&
+         neverMeet(Analysis, Behind, Late, Outer, Same) &&
          neverMeet(Analysis, Early, Late, Outer, {Same, ahead(I, J)}) &&
          neverMeet(Analysis, Early, Late, Outer, {Same, behind(I, J)}) &&
          isParallel(Analysis, First) && isParallel(Analysis, Second);
@@ -122,12 +145,12 @@ bool Fuser::fuseWithNext(Op &First) {
   Op *Second = nextLoop(First);
   if (!Second || !isWorthFusing(Trial.F, First, *Second))
     return false;
-  const auto Obstructions = findObstructions(First, *Second);
-  if (!Obstructions || !Trial.step([&](Nest &Analysis) {
-        return mayFuse(Analysis, First, *Second, *Obstructions);
+  const auto Between = findObstructions(First, *Second, /*AccessesStay=*/false);
+  if (!Between || !Trial.step([&](Nest &Analysis) {
+        return mayFuse(Analysis, First, *Second, *Between);
       }))
     return false;
-  for (Op *O : *Obstructions)
+  for (Op *O : Between->Ahead)
     O->moveBefore(&First);
   Log.fused(*Second, First);
   absorb(First, *Second);
@@ -136,13 +159,19 @@ bool Fuser::fuseWithNext(Op &First) {
 
 bool Fuser::fuseWithin(Op &Outer) {
   bool Any = false;
+  Op *Previous = nullptr;
   for (Op *Loop = &Outer.block().front(); Loop; Loop = nextLoop(*Loop)) {
     bool Grew = false;
     while (Loop->isLoop() && fuseWithNext(*Loop))
       Grew = true;
+    // It may now share an array with the one before.
+    if (Grew && Previous && Previous->isLoop() && nextLoop(*Previous) == Loop &&
+        fuseWithNext(*Previous))
+      Loop = Previous;
     if (Grew)
       fuseWithin(*Loop);
     Any |= Grew;
+    Previous = Loop;
   }
   return Any;
 }

@@ -50,9 +50,11 @@ std::optional<CopyBack> asCopyBack(Op &Steps) {
     return std::nullopt;
   Op *Load = definedBy(Copy->Store->operand(0), OpKind::Load);
   const Value *Spare = Compute->target();
-  if (!Load || baseOf(addressOf(*Load)) != Spare || Steps.defines(Spare) ||
+  if (!Load || baseOf(addressOf(*Load)) != Spare ||
       !definedBy(Spare, OpKind::Alloca) || Steps.defines(Copy->target()) ||
-      Copy->target() == Spare ||
+      Copy->target() == Spare || maskOf(*Load) ||
+      Load->parent() != Copy->Store->parent() ||
+      Load->result()->users().size() != 1 ||
       accessedType(*Load) != accessedType(*Compute->Store))
     return std::nullopt;
   return CopyBack{*Compute, *Copy, Load};
@@ -66,28 +68,48 @@ bool onlyCopyReadsSpare(const CopyBack &Form) {
          });
 }
 
-/// The bytes of the array that the steps touch, if the copy writes just what
-/// was computed, and to the same place.
-std::optional<Span> findSwappedBytes(Nest &Analysis, const Op &Steps,
-                                     const CopyBack &Form) {
+/// How the array and its spare can change places.
+struct Alternation {
+  /// What the steps touch of the array.
+  Span Bytes;
+  /// Set if the spare is laid out unlike the array, so that a new one is
+  /// needed: where each result then goes.
+  std::optional<Polynomial> Offset;
+};
+
+/// None unless the copy writes just what was computed.
+std::optional<Alternation> planAlternation(Nest &Analysis, const Op &Steps,
+                                           const CopyBack &Form) {
   const auto AccessOf = [&](const Op *Source) {
     return Analysis.accessesIn(*Source).front();
   };
   const Access &Result = *AccessOf(Form.Compute.Store),
                &Write = *AccessOf(Form.Copy.Store);
-  Polynomial Renamed = Write.At.Bytes.Offset;
+  Polynomial Target = Write.At.Bytes.Offset,
+             Source = AccessOf(Form.CopyLoad)->At.Bytes.Offset;
   for (auto [Own, Other] : llvm::zip(Form.Copy.Loops, Form.Compute.Loops)) {
     const Polynomial Index = positionIn(Analysis, *Own);
     if (Own->operand(0) != Other->operand(0))
       return std::nullopt;
-    Renamed = Renamed + Renamed.coefficientOf(Index.atoms().front()) *
-                            (positionIn(Analysis, *Other) - Index);
+    for (Polynomial *Offset : {&Target, &Source})
+      *Offset = *Offset + Offset->coefficientOf(Index.atoms().front()) *
+                              (positionIn(Analysis, *Other) - Index);
     Analysis.Required.Clauses.push_back(
         {Analysis.Table.leaf(Own->operand(0)) - 1});
   }
-  if (Renamed != Result.At.Bytes.Offset || !Write.At.Hull ||
-      AccessOf(Form.CopyLoad)->At.Bytes.Offset != Write.At.Bytes.Offset ||
-      Renamed.mentions(positionIn(Analysis, Steps).atoms().front()))
+  const auto IsFixed = [&](Atom A) {
+    return !Analysis.Table.varies(A, Steps) ||
+           llvm::any_of(Form.Compute.Loops, [&](const Op *Loop) {
+             return Analysis.Table[A].Source == indexOf(*Loop);
+           });
+  };
+  if (Source != Result.At.Bytes.Offset || !Write.At.Hull ||
+      !llvm::all_of(Target.atoms(), IsFixed))
+    return std::nullopt;
+  const bool NeedsNewSpare = Source != Target || Steps.defines(Result.At.Base);
+  if (Source != Target && !llvm::all_of(Form.Compute.Loops, [&](Op *Loop) {
+        return areIndependent(Analysis, *Loop, {&Result});
+      }))
     return std::nullopt;
 
   Span Whole = *Write.At.Hull;
@@ -107,19 +129,22 @@ std::optional<Span> findSwappedBytes(Nest &Analysis, const Op &Steps,
       return std::nullopt;
     Whole = Analysis.join(Whole, *Of->At.Hull);
   }
+  Analysis.Required.Clauses.push_back(
+      {Analysis.Table.leaf(Steps.operand(0)) - 1});
+  if (NeedsNewSpare)
+    return Alternation{Whole, Target};
   const Op &Spare = *Result.At.Base->definition();
   const Polynomial Size =
       Spare.operands().empty()
           ? Polynomial(static_cast<int64_t>(Spare.Attrs.Size))
           : Analysis.Table.leaf(Spare.operand(0));
-  for (const Polynomial &Room : {Whole.Low, Size - Whole.High,
-                                 Analysis.Table.leaf(Steps.operand(0)) - 1})
+  for (const Polynomial &Room : {Whole.Low, Size - Whole.High})
     Analysis.Required.Clauses.push_back({Room});
-  return Whole;
+  return Alternation{Whole, std::nullopt};
 }
 
 void alternate(Nest &Analysis, Op &Steps, const CopyBack &Form,
-               const Span &Bytes) {
+               const Alternation &Plan) {
   Function &F = Analysis.F;
   Value *Array = Form.Copy.target(), *Spare = Form.Compute.target();
   const Type Ty = accessedType(*Form.Copy.Store);
@@ -127,8 +152,19 @@ void alternate(Nest &Analysis, Op &Steps, const CopyBack &Form,
   C.B.Loc = {};
   // The border is read from both.
   Materializer Evaluate(Analysis.Table, C.B, /*Checked=*/false);
-  const Int Low = C(Evaluate.build(Bytes.Low)),
-            High = C(Evaluate.build(Bytes.High));
+  const Int Low = C(Evaluate.build(Plan.Bytes.Low)),
+            High = C(Evaluate.build(Plan.Bytes.High));
+  if (Plan.Offset) {
+    Analysis.Required.Clauses.push_back({Plan.Bytes.Low});
+    Spare = C.allocate(High, Spare->Name);
+    Op &Result = *Form.Compute.Store;
+    Result.setOperand(addressIndex(Result),
+                      Materializer(Analysis.Table, Builder(F, &Result), false)
+                          .buildAddress(Spare, *Plan.Offset));
+    Form.CopyLoad->moveBefore(Form.Copy.Store);
+    Form.CopyLoad->setOperand(0, addressOf(*Form.Copy.Store));
+    rebase(F, *Form.CopyLoad, Spare);
+  }
   C.loop(Code::Serial, (High - Low) / Ty.bytes(), [&](Int At) {
     Value *Element = C.B.load(Ty, C.element(C.B.offset(Array, Low), At, Ty));
     Element->definition()->Attrs = Form.Copy.Store->Attrs;
@@ -163,11 +199,11 @@ Block *swapBuffers(const Reordering &Task, Op &Loop) {
   Rewrite Trial(Task.F, Loop);
   if (!Trial.begin() || !Trial.step([&](Nest &Analysis) {
         const std::optional<CopyBack> Form = asCopyBack(*Trial.Root);
-        const auto Bytes = Form ? findSwappedBytes(Analysis, *Trial.Root, *Form)
-                                : std::nullopt;
-        if (Bytes)
-          alternate(Analysis, *Trial.Root, *Form, *Bytes);
-        return Bytes.has_value();
+        const auto Plan =
+            Form ? planAlternation(Analysis, *Trial.Root, *Form) : std::nullopt;
+        if (Plan)
+          alternate(Analysis, *Trial.Root, *Form, *Plan);
+        return Plan.has_value();
       }))
     return nullptr;
   Task.Log.reordered(Loop, "its arrays change places, and are not copied");

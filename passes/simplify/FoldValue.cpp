@@ -230,6 +230,16 @@ Value *Folder::extremum() {
     return O.is(Min) ? X : Y;
   if (rangeOf(Y).High <= rangeOf(X).Low)
     return O.is(Min) ? Y : X;
+  // These two give the slices `[:-2]`, `[1:-1]` and `[2:]` one extent.
+  const Op *Sum = definedBy(X, Add);
+  if (!Sum || !Ty.isSigned() || Sum->operand(1)->asInteger().value_or(0) >= 0)
+    return nullptr;
+  if (Sum->operand(0) == Y)
+    return O.is(Min) ? X : Y;
+  const Op *Floor = definedBy(Sum->operand(0), Max);
+  if (O.is(Max) && Floor && Floor->operand(1) == Y &&
+      (rangeOf(Floor->operand(0)) + rangeOf(Sum->operand(1))).fits(Ty))
+    return B.binary(Max, B.add(Floor->operand(0), Sum->operand(1)), Y);
   return nullptr;
 }
 

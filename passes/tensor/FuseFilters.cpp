@@ -81,9 +81,7 @@ bool FilterFuser::findFold() {
   if (!Fold->is(OpKind::For) || hasSideEffects(*Fold) ||
       isUsedBeyond(indexOf(*Fold), T.Accesses))
     return false;
-  const Op *Floor = definedBy(Fold->operand(0), OpKind::Max);
-  return Floor && Floor->operand(0) == Filter->result() &&
-         Floor->operand(1)->asInteger() == 0 &&
+  return withoutFloor(Fold->operand(0)) == Filter->result() &&
          llvm::all_of(T.Accesses, [&](const Op *Access) {
            return Filter->contains(Access) ||
                   (Fold->contains(Access) && fieldOf(*Access, indexOf(*Fold)));

@@ -3,6 +3,7 @@
 /// a nest of its own keeps a product of matrices fit for its fast kernel.
 #include "passes/analysis/Alias.h"
 #include "passes/cpu/Cost.h"
+#include "passes/loops/Dependences.h"
 #include "passes/tensor/ComputeAt.h"
 #include "passes/tensor/Tensors.h"
 #include <cmath>
@@ -16,39 +17,6 @@ constexpr double CostOfStoring = 8, CostOfLoading = 4;
 constexpr double TrivialCost = 4;
 /// More than this is worth threads of its own.
 constexpr double HeavyCost = 16;
-
-/// The loops round \p O that lie within \p Root or are it, the outermost first.
-llvm::SmallVector<Op *, 4> loopsRound(const Op &O, const Op &Root) {
-  llvm::SmallVector<Op *, 4> Loops;
-  for (Op *Outer = O.parentOp(); Outer && Root.contains(Outer);
-       Outer = Outer->parentOp())
-    if (Outer->isLoop())
-      Loops.insert(Loops.begin(), Outer);
-  return Loops;
-}
-
-/// Whether some sum in \p Root combines what one loop round it selects with
-/// what another does, so that both are used many times.
-bool holdsContraction(Op &Root) {
-  return llvm::any_of(collect(Root, OpKind::For), [&](Op *Steps) {
-    const auto Outer = loopsRound(*Steps, Root);
-    if (!Steps->numResults() || Outer.size() < 2 ||
-        Steps->operand(0)->asInteger().value_or(INT64_MAX) <= 4)
-      return false;
-    llvm::SmallVector<uint64_t> Selections;
-    for (const Op *Load : collect(*Steps, OpKind::Load)) {
-      uint64_t &Bits = Selections.emplace_back();
-      for (auto [Level, Loop] :
-           llvm::enumerate(llvm::ArrayRef(Outer).take_back(64)))
-        if (Loop->isCounted() && dependsOn(addressOf(*Load), indexOf(*Loop)))
-          Bits |= uint64_t{1} << Level;
-    }
-    return llvm::any_of(Selections, [&](uint64_t A) {
-      return llvm::any_of(Selections,
-                          [&](uint64_t B) { return (A & ~B) && (B & ~A); });
-    });
-  });
-}
 
 /// Loads of one element, of which the first runs whenever the others do.
 struct Site {
@@ -65,6 +33,8 @@ public:
 
   /// False if the temporary must be stored.
   bool analyse();
+  /// Whether a nest that uses it stores to the program's memory.
+  bool feedsOutput();
 
   // The ways to fuse, in the order in which they are tried.
   bool inlineFlatOnce() { return isFlat() && Sites.size() == 1 && inlineAll(); }
@@ -144,6 +114,15 @@ bool Candidate::analyse() {
   return findSites() && mayRunAgain() && llvm::all_of(Sites, [&](Site &Use) {
            return readsSameAt(F, Nest.root(), Use.first());
          });
+}
+
+bool Candidate::feedsOutput() {
+  return llvm::any_of(Sites, [&](const Site &Use) {
+    return !collect(T.outermost(Use.first()), [](const Op &O) {
+              return O.is(OpKind::Store) &&
+                     !definedBy(baseOf(addressOf(O)), OpKind::Alloca);
+            }).empty();
+  });
 }
 
 /// Whether the outer levels hold no loop beside the next level's.
@@ -274,23 +253,37 @@ bool Candidate::sink() {
   return true;
 }
 
+bool fuseOneOf(std::deque<Candidate> &All) {
+  // A later temporary's fate decides how many sites an earlier one has.
+  for (const auto Way : {&Candidate::inlineFlatOnce, &Candidate::recompute,
+                         &Candidate::inlineOnce, &Candidate::share})
+    for (Candidate &Each : llvm::reverse(All))
+      if ((Each.*Way)())
+        return true;
+  return false;
+}
+
 } // namespace
 
 bool fuseOneProducer(Function &F, Report &Log, bool OnDevice) {
   std::deque<Candidate> All;
   for (Op *Alloca : findTemporaries(F)) {
-    if (!All.emplace_back(F, *Alloca, Log, OnDevice).analyse())
+    Candidate &Each = All.emplace_back(F, *Alloca, Log, OnDevice);
+    if (!Each.analyse() || Each.feedsOutput())
       All.pop_back();
-    else if (All.back().inlineFlatOnce())
+    else if (Each.inlineFlatOnce())
       return true;
   }
-  // A later temporary's fate decides how many sites an earlier one has.
-  for (const auto Way :
-       {&Candidate::recompute, &Candidate::inlineOnce, &Candidate::share})
-    for (Candidate &Each : llvm::reverse(All))
-      if ((Each.*Way)())
-        return true;
-  return false;
+  if (fuseOneOf(All))
+    return true;
+  // These go last: nothing that reads an input could follow them into a nest
+  // whose stores might change it.
+  All.clear();
+  for (Op *Alloca : findTemporaries(F))
+    if (!All.emplace_back(F, *Alloca, Log, OnDevice).analyse() ||
+        !All.back().feedsOutput())
+      All.pop_back();
+  return fuseOneOf(All);
 }
 
 } // namespace cuke::passes

@@ -35,6 +35,8 @@ bool lowerScoped(Function &F) {
     Code C(Builder(F, Alloca));
     Value *Plain = C.allocate(C(Alloca->operand(0)), Alloca->result()->Name);
     Plain->definition()->Attrs.Kept = Alloca->Attrs.Kept;
+    Plain->definition()->Attrs.Tensor =
+        !Plain->definition()->operands().empty();
     Alloca->replaceWith(Plain);
   }
   return !Scoped.empty();

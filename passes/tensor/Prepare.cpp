@@ -1,6 +1,7 @@
 /// Clears away what stands between the nests of tensor operators.
 #include "passes/analysis/Alias.h"
 #include "passes/analysis/Reachability.h"
+#include "passes/loops/Dependences.h"
 #include "passes/tensor/Tensors.h"
 
 namespace cuke::passes {

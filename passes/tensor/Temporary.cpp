@@ -54,18 +54,6 @@ std::optional<Temporary::Element> Temporary::elementOf(const Op &Access) {
   return Found;
 }
 
-/// A count below 0 is as good as 0.
-static Value *withoutFloor(Value *Count) {
-  const Op *Source = Count->definition();
-  if (Source && Source->is(OpKind::Max) && Source->operand(1)->asInteger() == 0)
-    return withoutFloor(Source->operand(0));
-  if (Source && Source->is(OpKind::Extent) &&
-      Source->operand(0)->asInteger() == 0 &&
-      Source->operand(2)->asInteger() == 1)
-    return withoutFloor(Source->operand(1));
-  return Count;
-}
-
 bool Temporary::isExtent(Value *Count, unsigned Axis) {
   return Forms.exact(withoutFloor(Count)) ==
          Forms.exact(withoutFloor(extents()[Axis]));

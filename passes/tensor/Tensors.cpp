@@ -1,23 +1,12 @@
 #include "passes/tensor/Tensors.h"
 
 #include "passes/analysis/Alias.h"
-#include "passes/raise/Reductions.h"
 #include "passes/simplify/Simplify.h"
 
 namespace cuke::passes {
 
 void simplifyNests(Function &F) {
   simplify(Scope{.F = F, .Body = F.body(), .Unrolls = false});
-}
-
-bool carriesOnlyReductions(Function &F, Op &Loop) {
-  if (!Loop.is(OpKind::For) || !Loop.numResults())
-    return Loop.is(OpKind::For);
-  ValueMap Map;
-  Op *Copy = Builder(F, &Loop).clone(Loop, Map);
-  const bool Found = !findCombiners(F, *Copy);
-  Copy->erase();
-  return Found;
 }
 
 bool isInLoopOverElements(const Op &O) {
@@ -50,8 +39,10 @@ void fuseProducers(Function &F, Report &Log, bool OnDevice) {
     return;
   do
     simplifyNests(F);
-  while (dropFrees(F) || hoistChecks(F) || settleRequests(F) || dropFills(F) ||
-         fuseOneProducer(F, Log, OnDevice) || fuseOneFilter(F, Log));
+  while (dropFrees(F) || fixExtents(F) || hoistChecks(F) || settleRequests(F) ||
+         dropFills(F) || fuseOneProducer(F, Log, OnDevice) ||
+         fuseOneFilter(F, Log));
+  rotateBuffers(F);
   lowerTensors(F);
 }
 

@@ -25,6 +25,9 @@ bool dropFrees(Function &F);
 /// Moves a check of shapes ahead of the loops in which it never changes.
 bool hoistChecks(Function &F);
 
+/// Takes out of a loop's carried values the extents that its steps keep.
+bool fixExtents(Function &F);
+
 /// Removes a nest whose elements the next one overwrites.
 bool dropFills(Function &F);
 
@@ -35,11 +38,11 @@ bool fuseOneProducer(Function &F, Report &Log, bool OnDevice);
 /// Lets a reduction of a filter's result take the elements as they pass.
 bool fuseOneFilter(Function &F, Report &Log);
 
+/// Lets the steps of `u = f(u)` take turns with two arrays.
+void rotateBuffers(Function &F);
+
 /// Turns what describes tensors into plain arithmetic and plain allocas.
 void lowerTensors(Function &F);
-
-/// Whether each value that \p Loop carries is a reduction.
-bool carriesOnlyReductions(Function &F, Op &Loop);
 
 /// Whether \p O lies in a nest that makes a tensor, as the body of a user's
 /// function does, rather than at most in a loop over steps.

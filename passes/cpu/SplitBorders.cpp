@@ -1,0 +1,123 @@
+#include "passes/cpu/SplitBorders.h"
+
+#include "passes/analysis/IndexForms.h"
+#include "passes/loops/Code.h"
+
+namespace cuke::passes {
+namespace {
+
+/// The border runs without vectors.
+constexpr int64_t MaxBorder = 16;
+
+class Splitter {
+public:
+  Splitter(Function &F, Op &Loop) : F(F), Loop(Loop) {}
+  void run();
+
+private:
+  std::optional<bool> isPositive(Value *A, Value *B, int64_t Plus);
+  Value *withinBorders(const Op &O);
+
+  Function &F;
+  Op &Loop;
+  Op *Interior = nullptr;
+  /// How many iterations at each end the interior leaves out.
+  int64_t Front = 0, Back = 0;
+};
+
+/// Whether A - B + Plus is above 0 throughout the interior, which shrinks to
+/// make that so, or throughout is not.
+std::optional<bool> Splitter::isPositive(Value *A, Value *B, int64_t Plus) {
+  Atoms Table;
+  IndexForms Forms(Table);
+  const Polynomial Gap = Forms.exact(A) - Forms.exact(B) + Plus,
+                   FromFront = Table.leaf(indexOf(*Interior)),
+                   FromBack = Forms.exact(withoutFloor(Loop.operand(0))) - 1 -
+                              FromFront;
+  for (auto [Distance, Border] :
+       {std::pair{FromFront, &Front}, {FromBack, &Back}})
+    for (const bool Grows : {true, false}) {
+      const auto Needed =
+          (Grows ? Distance - Gap + 1 : Distance + Gap).asConstant();
+      if (Needed && *Needed <= MaxBorder) {
+        *Border = std::max(*Border, *Needed);
+        return Grows;
+      }
+    }
+  return std::nullopt;
+}
+
+/// What \p O gives in the interior, or null.
+Value *Splitter::withinBorders(const Op &O) {
+  if (O.operands().size() != 2 || !O.operand(0)->type().isInteger())
+    return nullptr;
+  Value *A = O.operand(0), *B = O.operand(1);
+  switch (O.Kind) {
+  case OpKind::Lt:
+  case OpKind::Le:
+    if (const auto Holds = isPositive(B, A, O.is(OpKind::Le)))
+      return F.boolean(*Holds);
+    return nullptr;
+  case OpKind::Min:
+  case OpKind::Max:
+    // Where the two are equal, either will do.
+    for (const int64_t Plus : {1, 0})
+      if (const int64_t OldFront = Front, OldBack = Back;
+          const auto FirstIsLarger = isPositive(A, B, Plus)) {
+        if (*FirstIsLarger == (Plus == 1))
+          return *FirstIsLarger == O.is(OpKind::Max) ? A : B;
+        Front = OldFront;
+        Back = OldBack;
+      }
+    return nullptr;
+  case OpKind::Eq:
+  case OpKind::Ne:
+    return isPositive(A, B, 0) && isPositive(B, A, 0)
+               ? F.boolean(O.is(OpKind::Ne))
+               : nullptr;
+  default:
+    return nullptr;
+  }
+}
+
+void Splitter::run() {
+  ValueMap Map;
+  Interior = Builder(F, &Loop).clone(Loop, Map);
+  for (Op *O : collect(Interior->block(), [&](const Op &Each) {
+         return Each.numResults() == 1 && !Each.numBlocks();
+       }))
+    if (Value *Known = withinBorders(*O))
+      O->replaceWith(Known);
+
+  Code C(Builder(F, Interior));
+  const Int Count = C(Loop.operand(0));
+  if (Front + Back > 0) {
+    const Int Length = most(Count - Front - Back, 0);
+    const auto CopyAt = [&](Op &Model, Int Index) {
+      Rebuilder Copy(C, Model);
+      Copy.Map.set(indexOf(Model), Index);
+      Copy.copyBody(Model.block());
+    };
+    C.loop(Code::Raised, Length, [&](Int At) {
+       CopyAt(*Interior, At + Front);
+     })->Attrs = Loop.Attrs;
+    C.loop(Code::Serial, Count - Length, [&](Int At) {
+       CopyAt(Loop, C.select(At < Front, At, At + Length));
+     })->Attrs.Cold = true;
+    Loop.erase();
+  }
+  Interior->erase();
+}
+
+} // namespace
+
+void splitBorders(Function &F) {
+  for (Op *Loop : collect(F.body(), [](const Op &O) {
+         return O.is(OpKind::Generate) && !O.Attrs.Cold && !O.Attrs.Coarse &&
+                !containsLoop(O.block()) &&
+                rangeOf(O.operand(0)).High > 8 * MaxBorder;
+       }))
+    Splitter(F, *Loop).run();
+}
+
+} // namespace cuke::passes
