@@ -137,13 +137,29 @@ bool Nest::isIndirect(const Access &Of) const {
   });
 }
 
+/// Supposes that no axis is broadcast. With a factor that it knew nothing of,
+/// the solver would ask for values that the factor never has.
+static ByteRange unstretched(const Atoms &Table, ByteRange Bytes,
+                             std::vector<Clause> &Assumed) {
+  for (const Atom A : Bytes.Offset.atoms())
+    if (Table[A].Source && definedBy(Table[A].Source, OpKind::UsuallyOne) &&
+        Table.rangeOf(A).within({0, 1})) {
+      const Polynomial Excess = Polynomial::of(A) - 1;
+      Bytes.Offset = Bytes.Offset - Bytes.Offset.coefficientOf(A) * Excess;
+      Assumed.push_back({Excess});
+    }
+  return Bytes;
+}
+
 bool Nest::avoidOverlap(const Place &A, const Place &B,
                         const ConflictQuestion &Question,
                         std::vector<Clause> &Provided) {
   return llvm::any_of(std::array{false, true}, [&](bool FixedRows) {
     ConflictQuestion Asked = Question;
     std::vector<Clause> Assumed;
-    if (!addOverlapRows(A.Bytes, B.Bytes, Asked, Assumed, Table, Scope,
+    const ByteRange First = unstretched(Table, A.Bytes, Assumed),
+                    Second = unstretched(Table, B.Bytes, Assumed);
+    if (!addOverlapRows(First, Second, Asked, Assumed, Table, Scope,
                         FixedRows) &&
         (FixedRows || Asked.Rows.empty()))
       return false;

@@ -118,8 +118,13 @@ void Trial::open(Value *Passes) {
 }
 
 Op *Trial::commit(const WayBack &How) {
-  const bool MayAbandon =
-      !How.KeepsCopy && !isRepeated(Original) && nothingWrittenBefore(*Outer);
+  // The library would make every temporary of every other nest too.
+  const bool HasTensors =
+      !How.OnDevice && !collect(F.body(), [](const Op &O) {
+                          return O.Attrs.Owned || O.Attrs.Tensor;
+                        }).empty();
+  const bool MayAbandon = !How.KeepsCopy && !HasTensors &&
+                          !isRepeated(Original) && nothingWrittenBefore(*Outer);
   Op *Copy = nullptr;
   const auto FallBack = [&](Builder &B) {
     if (MayAbandon && !How.OnDevice) {

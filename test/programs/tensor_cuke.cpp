@@ -51,7 +51,7 @@
 [[cuke::kernel]] matrix views(const matrix &a) {
   const auto split = cuke::reshape(a, a.extent(0), -1, 2);
   const auto repeated = cuke::broadcast_to(
-      cuke::transpose<2, 0, 1>(split)(new_axis), shape(3, 2, 6, 4));
+      cuke::transpose<2, 0, 1>(split)(new_axis), shape(3, 2, a.extent(0), 4));
   return cuke::reshape(repeated * 1, 6, -1);
 }
 
@@ -87,8 +87,7 @@
 }
 
 [[cuke::kernel]] auto extremes_by_key(const integers &a, const integers &keys) {
-  return std::pair(cuke::min_by_key(a, keys, keys.size()),
-                   cuke::max_by_key(a, keys, keys.size()));
+  return std::pair(cuke::min_by_key(a, keys, 3), cuke::max_by_key(a, keys, 3));
 }
 
 [[cuke::kernel]] auto scans(const matrix &a) {
@@ -216,10 +215,11 @@ void check_folds() {
              return rows(k) == i ? values(k) * a(columns(k), j) : 0;
            });
          });
-  const auto [least, most] = extremes_by_key({5, -2, 7}, {2, 0, 2});
+  const integers items = cuke::arange<int>(90'000);
+  const auto [least, most] = extremes_by_key(items, items % 2 * 2);
   expect("extremes_by_key",
-         all_of(least == integers{-2, 2147483647, 5}) &&
-             all_of(most == integers{-2, -2147483647 - 1, 7}));
+         all_of(least == integers{0, 2147483647, 1}) &&
+             all_of(most == integers{89'998, -2147483647 - 1, 89'999}));
 
   const auto [inclusive, exclusive, bounds] = scans(a);
   const auto along_row = [&](auto i, auto count) {

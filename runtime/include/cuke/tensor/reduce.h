@@ -36,20 +36,26 @@ template <int Rank, int... Axes> struct axis_split {
     return reduces(axis) ? before : axis - before;
   }
 
+  /// The axis that has `place` among those of one kind.
+  static constexpr int axis_at(bool reduced, int wanted) {
+    int axis = 0;
+    while (reduces(axis) != reduced || place(axis) != wanted)
+      ++axis;
+    return axis;
+  }
+
   template <bool Reduced, template <int> class List>
-  static List<Reduced ? inner : outer> only(const List<Rank> &whole) {
-    List<Reduced ? inner : outer> some;
-    [&]<int... K>(axis_list<K...>) {
-      ((reduces(K) == Reduced ? void(some.at[place(K)] = whole.at[K]) : void()),
-       ...);
-    }(axes<Rank>());
-    return some;
+  static auto only(const List<Rank> &whole) {
+    constexpr int count = Reduced ? inner : outer;
+    return [&]<int... K>(axis_list<K...>) {
+      return List<count>(whole.at[axis_at(Reduced, K)]...);
+    }(axes<count>());
   }
   template <template <int> class List>
   static List<Rank> merged(const List<outer> &kept, const List<inner> &gone) {
+    const List<Rank> both = joined(kept, gone);
     return [&]<int... K>(axis_list<K...>) {
-      return List<Rank>(
-          (reduces(K) ? gone.at[place(K)] : kept.at[place(K)])...);
+      return List<Rank>(both.at[reduces(K) * outer + place(K)]...);
     }(axes<Rank>());
   }
 };

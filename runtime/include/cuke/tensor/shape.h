@@ -102,7 +102,7 @@ template <int Axis, template <int> class List, int Rank>
 constexpr List<Rank + 1> inserted(const List<Rank> &list, index_t entry) {
   return [&]<int... K>(axis_list<K...>) {
     return List<Rank + 1>(
-        (K == Axis ? entry : list.at[K < Axis ? K : K - 1])...);
+        (K == Axis ? entry : list.at[K < Axis || K == 0 ? K : K - 1])...);
   }(axes<Rank + 1>());
 }
 

@@ -112,7 +112,8 @@ public:
   }
   // NOLINTEND(bugprone-unhandled-self-assignment)
   /// `std::swap` and containers would expect this to refer anew.
-  void operator=(view &&) & = delete;
+  template <std::same_as<view> Other>
+  void operator=(Other &&) & = delete; // cuke: write `v(cuke::all) = ...`.
   template <class A>
     requires cuke_detail::array<A> || std::convertible_to<A, value_type>
   const view &operator=(const A &source) const {

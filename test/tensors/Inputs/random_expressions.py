@@ -1,0 +1,128 @@
+"""Writes a program of random tensor kernels. Run as SEED COUNT.
+
+Elements are unsigned, so that every order of summation gives the same bits.
+"""
+
+import random
+import sys
+
+# By shape: M is (n, m), T is (m, n), R is (m), C is (n), and S is a scalar.
+INPUTS = {
+    "M": ["a", "b", "a", "b", "w"],
+    "T": ["t"],
+    "R": ["r"],
+    "C": ["c"],
+    "S": ["3u", "s"],
+}
+FORMS = {
+    "M": [
+        "({M} + {M})",
+        "({M} * {R})",
+        "({M} - {S})",
+        "({M} ^ column)",
+        "({M} + {C}(all, new_axis))",
+        "({C}(all, new_axis) * {R})",
+        "({M} - cuke::max<1>({M}, cuke::keep_dims))",
+        "where({M} % 3u == 0u, {M}, {R})",
+        "minimum({M}, {M})",
+        "transpose({T})",
+        "{M}(slice(none, none, -1))",
+        "{M}(all, slice(none, none, -1))",
+        "{M}[rows]",
+        "reshape({T} + 1u, a.shape())",
+        "cuke::concatenate<1>({M}(all, slice(2)), {M}(all, slice(0, 2)))",
+        "cuke::concatenate({M}(slice(1, none, 2)), {M}(slice(0, none, 2)))",
+        "cuke::inclusive_scan<0>({M})",
+        "cuke::exclusive_scan<1>({M})",
+        "cuke::stencil({M}, cuke::border::clamp, near)",
+        "cuke::stencil({M}, cuke::border::wrap, near)",
+        "cuke::stencil({M}, cuke::border::constant(5u), near)",
+        "cuke::stencil({M}, cuke::neighbourhood<2>, 7u, add)",
+        "matmul({M}, matmul({T}, {M}))",
+        "cuke::map_axis({M}, [&](auto x) {{ return x * dot(x, r) + r; }})",
+        "cuke::map_with_index({M}, [](unsigned x, auto i, auto j) "
+        "{{ return unsigned(x * i + j); }})",
+        "narrow(cuke::sum_by_key({M}, rows, a.extent(0)))",
+        "cuke::keep({M} * 3u)",
+    ],
+    "T": ["transpose({M})", "({T} * {T})", "({T} + {C})"],
+    "R": [
+        "narrow(cuke::sum<0>({M}))",
+        "matmul({C}, {M})",
+        "({R} + {R})",
+        "copy({M}[-1])",
+        "cuke::inclusive_scan({R})",
+    ],
+    "C": [
+        "narrow(cuke::sum<1>({M}))",
+        "narrow(cuke::argmin<1>({M}))",
+        "cuke::reduce<1>({M}, 1u, [](unsigned x, unsigned y) {{ return x ^ y; }})",
+        'cuke::einsum<"ij,ji->i">({M}, {T})',
+        "({C} * {S})",
+    ],
+    "S": [
+        "unsigned(sum({M}))",
+        "max({R})",
+        "unsigned(sum(cuke::filter({M}, [](unsigned x) {{ return x % 2; }})))",
+        "unsigned(sum({R}[{R} % 4u > 1u]))",
+    ],
+}
+# These follow the declarations, and change what later expressions read.
+STATEMENTS = [
+    "a += {M};",
+    "a = copy({M});",
+    "a(all, slice(1)) = {M}(all, slice(0, -1));",
+    "w(slice(0, -1)) ^= {M}(slice(1));",
+    "w = {M};",
+    "for (int step = 0; step < steps; ++step) a = a + {M};",
+    "for (int step = 0; step < steps; ++step) u = cuke::stencil(u, "
+    "cuke::border::clamp, near) + {M};",
+    "for (int step = 0; step < steps; ++step) w(slice(1, -1), all) = "
+    "w(slice(2)) + w(slice(0, -2));",
+    "for (int k = 0; k < steps && sum(u) % 5 != 0; ++k) u = u * 3u + {R};",
+    "if ({S} % 2) u = {M} + 1u;",
+    "for (index_t i = 0; i < u.extent(0); ++i) u[i] += {R} * unsigned(i);",
+]
+
+
+class Kernel:
+    def __init__(self, chance: random.Random) -> None:
+        self.chance = chance
+        self.names = {shape: [*names] for shape, names in INPUTS.items()}
+
+    def fill(self, form: str, depth: int) -> str:
+        for shape in INPUTS:
+            while f"{{{shape}}}" in form:
+                inner = self.expression(shape, depth - 1)
+                form = form.replace(f"{{{shape}}}", inner, 1)
+        return form
+
+    def expression(self, shape: str, depth: int) -> str:
+        if depth <= 0 or self.chance.random() < 0.2:
+            return self.chance.choice(self.names[shape])
+        return self.fill(self.chance.choice(FORMS[shape]), depth)
+
+    def text(self, name: str) -> str:
+        lines = [f"matrix u = copy({self.expression('M', 1)});"]
+        self.names["M"].append("u")
+        for k in range(self.chance.randrange(3)):
+            shape = self.chance.choice("MMRC")
+            lines.append(f"const auto x{k} = copy({self.expression(shape, 2)});")
+            self.names[shape] += [f"x{k}"] * 3
+        for _ in range(self.chance.randrange(3)):
+            lines.append(self.fill(self.chance.choice(STATEMENTS), 2))
+        lines.append(f"return u + {self.expression('M', 2)};")
+        body = "\n  ".join(lines).replace("{{", "{").replace("}}", "}")
+        return f"[[cuke::kernel]] matrix {name}(PARAMETERS) {{\n  {body}\n}}\n"
+
+
+def main(seed: int, count: int) -> None:
+    chance = random.Random(seed)
+    print('#include "random_expressions.h"')
+    for k in range(count):
+        print(Kernel(chance).text(f"kernel{k}"))
+    print("int main() {", *(f"  check(kernel{k});" for k in range(count)), "}", sep="\n")
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
