@@ -1,4 +1,5 @@
 add_library(cuke_emit STATIC
+  Calls.cpp
   Expressions.cpp
   HostFunction.cpp
   Statements.cpp

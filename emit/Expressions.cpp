@@ -1,5 +1,6 @@
 #include "emit/Expressions.h"
 
+#include "emit/Calls.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -340,6 +341,8 @@ std::string Expressions::spell(const Op &O) {
     return formatv("bits_as<{0}>({1})", typeName(Ty), list(Operands));
   case OpKind::Math:
     return math(O);
+  case OpKind::Call:
+    return hostNameOf(O) + "(" + list(Operands) + ")";
   case OpKind::Offset:
     return term(Operands[0]) + " + " + term(Operands[1]);
   case OpKind::Buffer:

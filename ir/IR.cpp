@@ -249,4 +249,12 @@ unsigned Function::fileIndex(llvm::StringRef Path) {
   return Found - Files.begin();
 }
 
+ExternalFunction calleeOf(const Op &Call) {
+  llvm::SmallVector<llvm::StringRef, 4> Parts;
+  llvm::StringRef(Call.Attrs.Text).split(Parts, '\0');
+  if (Parts.size() == 2)
+    return {Parts[0], Parts[1]};
+  return {Parts[0], Parts[1], Parts[2], Parts[3]};
+}
+
 } // namespace cuke::ir

@@ -346,6 +346,15 @@ private:
   Block Body{nullptr};
 };
 
+/// The parts of a `call`'s text.
+struct ExternalFunction {
+  llvm::StringRef Name, Symbol;
+  /// The names of the CUDA version's parameters, with commas between.
+  llvm::StringRef CudaParameters;
+  std::optional<llvm::StringRef> CudaBody;
+};
+ExternalFunction calleeOf(const Op &Call);
+
 /// The definition of \p V if it is of the kind \p Kind.
 inline Op *definedBy(const Value *V, OpKind Kind) {
   Op *Definition = V->definition();

@@ -374,6 +374,12 @@ void Interpreter::runOp(const Op &O) {
       if (reinterpret_cast<uint64_t>(Bytes.data()) == scalar<uint64_t>(O, 0))
         Stack.remove(Bytes.data());
     return;
+  case OpKind::Call: // What it computes is unknown, but alike for like
+                     // operands.
+    return setResult(O, O.operands().empty() ||
+                                O.operand(0)->type() != O.result()->type()
+                            ? Datum::integer(O.result()->type(), 0)
+                            : operand(O, 0).front());
   case OpKind::Regroups:
     return setResult(O, Datum::integer(Scalar::Bool, 0));
   case OpKind::Keep:

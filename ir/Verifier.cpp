@@ -163,6 +163,13 @@ Signature signatureOf(const Op &O) {
                 (O.Attrs.Throws && In.size() >= 3 &&
                  In.take_front(3).equals({I64, Ptr, Ptr}) && AllAre(3, I64)),
             "nothing, or to throw, an i64, two ptr and any i64"};
+  case OpKind::Call:
+    return {
+        O.numResults() == 1 &&
+            llvm::is_contained({1U, 3U}, llvm::count(O.Attrs.Text, '\0')) &&
+            llvm::none_of(
+                In, [](Type Ty) { return Ty.isPointer() || Ty.isVector(); }),
+        "numbers, a name and a symbol"};
   case OpKind::Table:
   case OpKind::Regroups:
   case OpKind::Abandon:

@@ -17,11 +17,13 @@ add_library(cuke_passes STATIC
   analysis/Reachability.cpp
   analysis/Subscripts.cpp
   cpu/Cost.cpp
+  cpu/Groups.cpp
   cpu/MaskedLoop.cpp
   cpu/NarrowIntegers.cpp
   cpu/PackContractions.cpp
   cpu/Panels.cpp
   cpu/Parallelize.cpp
+  cpu/PrefetchGathers.cpp
   cpu/PrefetchRows.cpp
   cpu/PrefetchStreams.cpp
   cpu/SplitBorders.cpp
@@ -36,6 +38,7 @@ add_library(cuke_passes STATIC
   gpu/Footprints.cpp
   gpu/Forecast.cpp
   gpu/GridPlan.cpp
+  gpu/GroupRows.cpp
   gpu/IndexArrays.cpp
   gpu/Inspectors.cpp
   gpu/Interleave.cpp
@@ -49,6 +52,8 @@ add_library(cuke_passes STATIC
   loops/Code.cpp
   loops/Contraction.cpp
   loops/Dependences.cpp
+  loops/Segments.cpp
+  loops/Staging.cpp
   loops/Stretch.cpp
   raise/Attempt.cpp
   raise/CheckedReads.cpp
@@ -79,6 +84,7 @@ add_library(cuke_passes STATIC
   reorder/SwapBuffers.cpp
   schedule/Bands.cpp
   schedule/Compaction.cpp
+  schedule/Owners.cpp
   schedule/Pivots.cpp
   schedule/Pyramid.cpp
   schedule/Rounds.cpp
@@ -86,6 +92,7 @@ add_library(cuke_passes STATIC
   schedule/Scatter.cpp
   schedule/Schedule.cpp
   schedule/Swaps.cpp
+  schedule/Targets.cpp
   schedule/TimeTiles.cpp
   schedule/Wavefront.cpp
   simplify/CarrySearches.cpp

@@ -7,6 +7,7 @@
 #include "passes/cpu/NarrowIntegers.h"
 #include "passes/cpu/PackContractions.h"
 #include "passes/cpu/Parallelize.h"
+#include "passes/cpu/PrefetchGathers.h"
 #include "passes/cpu/PrefetchRows.h"
 #include "passes/cpu/PrefetchStreams.h"
 #include "passes/cpu/SplitBorders.h"
@@ -42,6 +43,7 @@ static constexpr PassInfo CpuPipeline[] = {
     Simplify,
     // Last, since nothing is moved across a prefetch.
     {"prefetch-rows", [](Function &F, Report &) { prefetchRows(F); }},
+    {"prefetch-gathers", [](Function &F, Report &) { prefetchGathers(F); }},
     {"prefetch-streams", [](Function &F, Report &) { prefetchStreams(F); }},
 };
 

@@ -10,7 +10,8 @@ namespace cuke::plugin {
 namespace {
 
 constexpr const char *ScopedNames[] = {"cuke::kernel", "cuke::strict",
-                                       "cuke::require", "cuke::block_size"};
+                                       "cuke::require", "cuke::block_size",
+                                       "cuke::pure"};
 
 const char *scopedName(Mark Which) {
   return ScopedNames[static_cast<unsigned>(Which)];
@@ -109,7 +110,19 @@ public:
 private:
   /// What to keep; nothing, after an error, if the arguments are wrong.
   static std::optional<std::string> textOf(Sema &S, const ParsedAttr &Written) {
-    if (Which != Mark::BlockSize) {
+    if (Which == Mark::Pure && Written.getNumArgs() != 0) {
+      const auto *Body =
+          Written.getNumArgs() == 1 && Written.isArgExpr(0)
+              ? dyn_cast<StringLiteral>(
+                    Written.getArgAsExpr(0)->IgnoreParenImpCasts())
+              : nullptr;
+      if (Body && Body->getCharByteWidth() == 1 &&
+          !Body->getString().contains('\0'))
+        return (scopedName(Which) + (" " + Body->getString())).str();
+      reportMisuse(S.getDiagnostics(), Written.getLoc(), Which,
+                   "cuke: [[%0]] takes at most one string, the body of the "
+                   "function in CUDA");
+    } else if (Which != Mark::BlockSize) {
       if (Written.getNumArgs() == 0)
         return scopedName(Which);
       reportMisuse(S.getDiagnostics(), Written.getLoc(), Which,
@@ -152,6 +165,8 @@ void registerAttributes() {
       "cuke-require", "");
   static const ParsedAttrInfoRegistry::Add<MarkInfo<Mark::BlockSize>> BlockSize(
       "cuke-block-size", "");
+  static const ParsedAttrInfoRegistry::Add<MarkInfo<Mark::Pure>> Pure(
+      "cuke-pure", "");
 }
 
 void checkAttributes(ASTContext &Context) {
@@ -183,6 +198,14 @@ unsigned blockSizeOf(const FunctionDecl &Function) {
   if (const SwiftAttrAttr *Kept = markOn(Function, Mark::BlockSize))
     Kept->getAttribute().split(' ').second.getAsInteger(10, Threads);
   return Threads;
+}
+
+StringRef cudaBodyOf(const FunctionDecl &Function) {
+  for (const SwiftAttrAttr *Kept : marksOn(Function, Mark::Pure))
+    if (const StringRef Body = Kept->getAttribute().split(' ').second;
+        !Body.empty())
+      return Body;
+  return {};
 }
 
 bool mayThrow(const FunctionDecl &Function) {

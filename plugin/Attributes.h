@@ -1,8 +1,9 @@
-/// The attributes `cuke::kernel`, `cuke::strict`, `cuke::require` and
-/// `cuke::block_size`.
+/// The attributes `cuke::kernel`, `cuke::strict`, `cuke::require`,
+/// `cuke::block_size` and `cuke::pure`.
 #ifndef CUKE_PLUGIN_ATTRIBUTES_H
 #define CUKE_PLUGIN_ATTRIBUTES_H
 
+#include "llvm/ADT/StringRef.h"
 #include <cstdint>
 
 namespace clang {
@@ -20,13 +21,16 @@ void registerAttributes();
 /// coroutines.
 void checkAttributes(clang::ASTContext &Context);
 
-enum class Mark : uint8_t { Kernel, Strict, Require, BlockSize };
+enum class Mark : uint8_t { Kernel, Strict, Require, BlockSize, Pure };
 
 /// Whether any declaration of \p Function, or of its template, has \p Which.
 bool hasMark(const clang::FunctionDecl &Function, Mark Which);
 
 /// The argument of \p Function's `block_size`, or else zero.
 unsigned blockSizeOf(const clang::FunctionDecl &Function);
+
+/// The argument of \p Function's `pure`, or else empty.
+llvm::StringRef cudaBodyOf(const clang::FunctionDecl &Function);
 
 /// CUDA's blocks are made of warps of 32 threads.
 constexpr bool isValidBlockSize(uint64_t Threads) {

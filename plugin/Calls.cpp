@@ -2,6 +2,8 @@
 #include "plugin/Lifter.h"
 
 #include "plugin/Attributes.h"
+#include "clang/AST/Mangle.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
 
@@ -63,6 +65,8 @@ Value *Lifter::call(const CallExpr &E, Value *Into) {
 
   if (const Outcome Known = tensorPrimitive(*Callee, E))
     return *Known;
+  if (!Callee->hasBody() && hasMark(*Callee, Mark::Pure))
+    return pureCall(*Callee, List);
   if (const Outcome Known = builtinCall(*Callee, E, Into))
     return *Known;
   if (Value *Extreme = extremeOfList(*Callee, List))
@@ -78,6 +82,34 @@ Value *Lifter::call(const CallExpr &E, Value *Into) {
   if (swapContainers(*Callee, Parameters))
     return nullptr;
   return inlineCall(*Callee, nullptr, Parameters, Into);
+}
+
+Value *Lifter::pureCall(const FunctionDecl &Callee, Arguments List) {
+  const auto IsNumber = [](QualType T) {
+    return T->isIntegralOrEnumerationType() || T->isRealFloatingType();
+  };
+  if (Callee.isVariadic() || !IsNumber(Callee.getReturnType()) ||
+      !llvm::all_of(Callee.parameters(), [&](const ParmVarDecl *Each) {
+        return IsNumber(Each->getType());
+      }))
+    decline(Cause::PureSignature, quoted(Callee), &Callee);
+  ir::Values Operands;
+  for (const Expr *Argument : List)
+    Operands.push_back(evaluate(Argument));
+  std::string Text = Callee.getNameAsString() + '\0' +
+                     ASTNameGenerator(Context).getName(&Callee);
+  if (const StringRef Body = cudaBodyOf(Callee); !Body.empty()) {
+    llvm::SmallVector<StringRef> Names(Callee.getNumParams());
+    for (const FunctionDecl *Declaration : Callee.redecls())
+      for (const ParmVarDecl *Each : Declaration->parameters())
+        if (Each->getIdentifier())
+          Names[Each->getFunctionScopeIndex()] = Each->getName();
+    Text += '\0' + llvm::join(Names, ",") + '\0' + Body.str();
+  }
+  Value *Result =
+      B.value(OpKind::Call, Operands, irType(Callee.getReturnType()));
+  Result->definition()->Attrs.Text = Text;
+  return Result;
 }
 
 Value *Lifter::methodCall(const CallExpr &E, const CXXMethodDecl &Named,

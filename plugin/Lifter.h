@@ -283,6 +283,7 @@ private:
 
   // Calls.cpp
   Value *call(const clang::CallExpr &E, Value *Into);
+  Value *pureCall(const clang::FunctionDecl &Callee, Arguments List);
   Value *methodCall(const clang::CallExpr &E, const clang::CXXMethodDecl &Named,
                     Value *Into);
   ir::Values evaluateArguments(const clang::FunctionDecl &Callee,

@@ -1,4 +1,5 @@
 #include "emit/Backend.h"
+#include "emit/Calls.h"
 #include "emit/HostFunction.h"
 #include "passes/analysis/Alias.h"
 #include "passes/analysis/Interval.h"
@@ -185,9 +186,9 @@ Output emitCpu(Function &F, const EmitOptions &) {
   const std::string Entry = Writer(Whole, VectorWidths[0]).entry();
   Output Generated{.Host = {supportText()}};
   if (Whole.Nests != 0)
-    Generated.Host.Code = "namespace __cuke {\n\n" +
-                          llvm::join(Whole.Declarations, "") + Whole.Chunks +
-                          Entry + "\n} // namespace __cuke\n";
+    Generated.Host.Code =
+        "namespace __cuke {\n\n" + llvm::join(Whole.Declarations, "") +
+        declareCallees(F) + Whole.Chunks + Entry + "\n} // namespace __cuke\n";
   return Generated;
 }
 

@@ -1,5 +1,6 @@
 #include "emit/cuda/CudaExpressions.h"
 
+#include "emit/Calls.h"
 #include "passes/analysis/Interval.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -206,6 +207,8 @@ std::string CudaExpressions::spell(const Op &O) {
     return "greatest(" + list(O.operands()) + ")";
   case OpKind::Math:
     return mathCall(O);
+  case OpKind::Call:
+    return deviceNameOf(O) + "(" + list(O.operands()) + ")";
   case OpKind::Sync:
     return "sync_team()";
   default:

@@ -1,4 +1,5 @@
 #include "emit/Backend.h"
+#include "emit/Calls.h"
 #include "emit/cuda/Wrapper.h"
 #include "passes/gpu/Inspectors.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -24,6 +25,7 @@ static Output emitCuda(Function &F, const EmitOptions &Options) {
             ? llvm::formatv("{0}_inspector{1}", F.Name, ++Inspectors)
             : llvm::formatv("{0}_nest{1}", F.Name, ++Nests);
     Generated.Device.Code += Kernels.empty() ? "" : "\n";
+    Generated.Device.Code += defineCudaCallees(*Launch);
     Generated.Device.Code +=
         writeKernel(Kernels.emplace_back(*Launch, Name, Options.BlockSize));
     Generated.Kernels.push_back(Name);

@@ -1,5 +1,6 @@
 #include "emit/cuda/Wrapper.h"
 
+#include "emit/Calls.h"
 #include "emit/HostFunction.h"
 #include "passes/analysis/Alias.h"
 #include "passes/cpu/Cost.h"
@@ -265,7 +266,8 @@ std::string writeWrapper(Function &F, llvm::ArrayRef<Kernel> Kernels) {
   const std::unique_ptr<Function> Forecast = buildForecast(F);
   if (Kernels.empty() && collect(Forecast->body(), OpKind::Resident).empty())
     return "";
-  return "namespace __cuke {\n\n" + ForecastWriter(*Forecast).run() + "\n" +
+  return "namespace __cuke {\n\n" + declareCallees(F) +
+         ForecastWriter(*Forecast).run() + "\n" +
          WrapperWriter(F, Kernels).run(Forecast->Name) +
          "\n} // namespace __cuke\n";
 }

@@ -197,7 +197,8 @@ bool isSpeculatable(const Function &F, const Op &O) {
     return !F.Strict || !maySetErrno(O.Attrs.Callee);
   if (O.is(OpKind::Load))
     return isDereferenceable(F, O);
-  return effectOf(O.Kind) == Effect::Pure && !O.is(OpKind::Yield);
+  return effectOf(O.Kind) == Effect::Pure && !O.is(OpKind::Yield) &&
+         !O.is(OpKind::Call);
 }
 
 Values conjunctsOf(Value *Condition) {

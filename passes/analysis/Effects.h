@@ -65,6 +65,9 @@ Op *perfectlyNested(Op &Loop);
 unsigned countOps(Block &Body);
 
 bool isIntegerDivision(const Op &O);
+inline bool mayTrap(const Op &O) {
+  return isIntegerDivision(O) || O.is(OpKind::Call);
+}
 
 /// Whether \p O may run where the program would not have run it.
 bool isSpeculatable(const Function &F, const Op &O);

@@ -90,6 +90,8 @@ double ownCost(const Op &O, unsigned Width) {
                    !definedBy(O.operand(1), OpKind::Splat)
                ? Ty.Lanes * PerLane
                : 1;
+  case OpKind::Call:
+    return 40;
   case OpKind::Math:
     return mathCost(O, Width);
   case OpKind::Cast:

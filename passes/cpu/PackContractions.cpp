@@ -1,7 +1,9 @@
 #include "passes/cpu/PackContractions.h"
 
 #include "passes/cpu/Cost.h"
+#include "passes/cpu/Groups.h"
 #include "passes/cpu/Panels.h"
+#include "passes/loops/Staging.h"
 
 namespace cuke::passes {
 namespace {
@@ -10,22 +12,29 @@ namespace {
 constexpr int64_t MaxSumBytes = 4 << 20;
 /// The tasks of a triangle are unequal, so each thread gets several.
 constexpr int64_t RaggedTasksPerThread = 4;
+/// A group is not cut smaller, since each piece packs its matrix anew.
+constexpr int64_t MinGroupTaskRows = 96;
 
 class TaskCutter {
 public:
   TaskCutter(Code &C, const Contraction &Nest);
   Int isLargeEnough();
   void build();
+  void buildGrouped(const Groups &Rows);
 
 private:
   Int multiplyAdds(Int Times);
+  void limitTasks();
   void cut();
+  void launch(Int Count, llvm::function_ref<PanelTask(Int)> TaskOf);
 
   Code &C;
   const Contraction &Nest;
   PanelLayout Layout;
   Int Batches, Rows, Columns, Steps;
-  Int StepsPerBlock, TaskRows, TaskColumns;
+  /// In the widest vector.
+  int64_t Lanes = *std::rbegin(VectorWidths) / Layout.ElementBytes;
+  Int StepsPerBlock, MostRows, MostColumns, Threads, TaskRows, TaskColumns;
 };
 
 TaskCutter::TaskCutter(Code &C, const Contraction &Nest)
@@ -49,21 +58,20 @@ Int TaskCutter::isLargeEnough() {
          (C.machine(MachineFact::Grain) / 32 <= multiplyAdds(C(1)));
 }
 
-void TaskCutter::cut() {
-  const int64_t Widest = *std::rbegin(VectorWidths);
-  const int64_t Lanes = Widest / Layout.ElementBytes;
+void TaskCutter::limitTasks() {
   StepsPerBlock = evenPiece(Steps, Layout.MostSteps);
   const Int ColumnBytes =
       StepsPerBlock * (Nest.ColumnInputs.size() * Layout.ElementBytes);
-  const Int MostColumns = clamp(
-      C.machine(MachineFact::Cache2) / 2 / ColumnBytes, Lanes, 128 * Lanes);
-  const Int MostRows =
-      MaxSumBytes / (least(Columns, MostColumns) *
-                     (Nest.sums().size() * Layout.ElementBytes));
+  MostColumns = clamp(C.machine(MachineFact::Cache2) / 2 / ColumnBytes, Lanes,
+                      128 * Lanes);
+  MostRows = MaxSumBytes / (least(Columns, MostColumns) *
+                            (Nest.sums().size() * Layout.ElementBytes));
+  Threads = clamp(multiplyAdds(Batches) / (C.machine(MachineFact::Grain) * 8),
+                  1, C.machine(MachineFact::Threads));
+}
 
-  const Int Threads =
-      clamp(multiplyAdds(Batches) / (C.machine(MachineFact::Grain) * 8), 1,
-            C.machine(MachineFact::Threads));
+void TaskCutter::cut() {
+  limitTasks();
   const Int Wanted =
       divideUp(Nest.Is == Contraction::Rectangle
                    ? Threads
@@ -80,26 +88,59 @@ void TaskCutter::cut() {
   TaskColumns = roundUp(divideUp(Columns, Across), Lanes);
 }
 
-void TaskCutter::build() {
-  cut();
-  const Int Down = divideUp(Rows, TaskRows),
-            Across = divideUp(Columns, TaskColumns);
-  Op *Launch = C.B.create(OpKind::Parallel, (Batches * Down * Across).V);
+void TaskCutter::launch(Int Count, llvm::function_ref<PanelTask(Int)> TaskOf) {
+  Op *Launch = C.B.create(OpKind::Parallel, Count.V);
   for (const unsigned Width : VectorWidths) {
     Launch->Attrs.Integers.push_back(Width);
     Block &Body = Launch->addBlock();
     const Int Number = C(Body.addArgument(Scalar::I64, "task"));
     C.within(Body, [&] {
-      const Int Top = Number / Across % Down * TaskRows;
-      const Int Left = Number % Across * TaskColumns;
-      buildPanelTask(C, Nest,
-                     {Number / Across / Down, Top, least(TaskRows, Rows - Top),
-                      Left, least(TaskColumns, Columns - Left), Steps,
-                      StepsPerBlock},
-                     Width);
+      buildPanelTask(C, Nest, TaskOf(Number), Width);
       C.B.yield();
     });
   }
+}
+
+void TaskCutter::build() {
+  cut();
+  const Int Down = divideUp(Rows, TaskRows),
+            Across = divideUp(Columns, TaskColumns);
+  launch(Batches * Down * Across, [&](Int Number) -> PanelTask {
+    const Int Top = Number / Across % Down * TaskRows;
+    const Int Left = Number % Across * TaskColumns;
+    return {Number / Across / Down,
+            Top,
+            least(TaskRows, Rows - Top),
+            Left,
+            least(TaskColumns, Columns - Left),
+            Steps,
+            StepsPerBlock};
+  });
+}
+
+/// No task has rows of two groups.
+void TaskCutter::buildGrouped(const Groups &Grouped) {
+  limitTasks();
+  const Int RowsEach =
+      most(countOf(C, llvm::ArrayRef(Nest.Rows).drop_front()), 1);
+  const Int Even = divideUp(Rows, Threads * RaggedTasksPerThread);
+  const Groups::Pieces Down = Grouped.cut(
+      most(least(most(Even, MinGroupTaskRows), MostRows) / RowsEach, 1));
+  TaskColumns = roundUp(evenPiece(Columns, MostColumns), Lanes);
+  const Int Across = divideUp(Columns, TaskColumns);
+  launch(Batches * Down.Count * Across, [&](Int Number) -> PanelTask {
+    const Groups::Piece Own = Grouped.piece(Down, Number / Across % Down.Count);
+    const Int Left = Number % Across * TaskColumns;
+    return {Number / Across / Down.Count,
+            Own.First * RowsEach,
+            Own.Count * RowsEach,
+            Left,
+            least(TaskColumns, Columns - Left),
+            Steps,
+            StepsPerBlock,
+            Own.Key,
+            Grouped.order()};
+  });
 }
 
 std::string describe(const Contraction &Nest) {
@@ -113,19 +154,69 @@ std::string describe(const Contraction &Nest) {
   }
 }
 
+/// With too few rows for each key, the nest runs as it is.
+void packGrouped(Function &F, const Contraction &Nest, Report &Log) {
+  Op &Root = *Nest.Root;
+  Log.raised(Root,
+             "a contraction for each value of an index, in packed panels");
+  Code C(Builder(F, &Root));
+  TaskCutter Tasks(C, Nest);
+  Value *IsLeft = C.B.allocate(1);
+  C.B.store(F.boolean(true), IsLeft);
+  C.when(Tasks.isLargeEnough(), [&] {
+    Groups::ifWorthwhile(C, Root, Nest.Key, [&](const Groups &Grouped) {
+      Tasks.buildGrouped(Grouped);
+      C.B.store(F.boolean(false), IsLeft);
+    });
+  });
+  C.when(C(C.B.load(Scalar::Bool, IsLeft)), [] {});
+  Root.moveBefore(&Root.previous()->block(0).yield());
+}
+
+bool pack(Function &F, Op &Root, Report &Log) {
+  const std::optional<Contraction> Nest = matchContraction(F, Root);
+  if (!Nest)
+    return false;
+  if (Nest->Key) {
+    packGrouped(F, *Nest, Log);
+    return true;
+  }
+  Log.raised(Root, describe(*Nest) + ", in packed panels");
+  Code C(Builder(F, &Root));
+  TaskCutter Tasks(C, *Nest);
+  C.when(Tasks.isLargeEnough(), [&] { Tasks.build(); });
+  Root.Attrs.Cold = true;
+  Root.moveBefore(&Root.previous()->block(1).yield());
+  return true;
+}
+
+/// Gives the contraction within \p Root a nest of its own, a round at a time.
+void stage(Function &F, Op &Root, const StagedSums &Sums, Report &Log) {
+  Code C(Builder(F, &Root));
+  Op *Product = nullptr;
+  const Op *Rounds = Sums.inRounds(C, [&](Value *Array, Int First, Int Count,
+                                          llvm::ArrayRef<Value *> Carried) {
+    Product = Sums.produce(C, Code::Raised, Array, First, Count);
+    Op *Rest = Rebuilder(C, Root).copyRun(Root, First, Count, Carried);
+    Sums.consume(F, *Rest, indexOf(*Rest), Array);
+    return Rest->results();
+  });
+  Root.replaceWith(Rounds->results());
+  pack(F, *Product, Log);
+}
+
 } // namespace
 
 void packContractions(Function &F, Report &Log) {
   for (Op *Root : outermostRaised(F.body())) {
-    const std::optional<Contraction> Nest = matchContraction(F, *Root);
-    if (!Nest)
+    if (pack(F, *Root, Log))
       continue;
-    Log.raised(*Root, describe(*Nest) + ", in packed panels");
-    Code C(Builder(F, Root));
-    TaskCutter Tasks(C, *Nest);
-    C.when(Tasks.isLargeEnough(), [&] { Tasks.build(); });
-    Root->Attrs.Cold = true;
-    Root->moveBefore(&Root->previous()->block(1).yield());
+    if (Op *Factored = factorDoubleSum(F, *Root)) {
+      Root->replaceWith(Factored->results());
+      Root = Factored;
+    }
+    if (const std::optional<StagedSums> Sums = findStagedSums(F, *Root))
+      stage(F, *Root, *Sums, Log);
   }
 }
 

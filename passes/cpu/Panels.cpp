@@ -58,6 +58,7 @@ private:
   Matrix matrixOf(const Op &Access, Int Row, Int Column, Int Step);
   Matrix choose(Int Condition, Matrix A, Matrix B);
   Range columnsWithin(Int FirstRow, Int Rows, Range Limit);
+  void setRow(Rebuilder &Point, Int Row);
   bool startsAlike() const;
   void clear(Value *Memory, Type Ty, Int Count);
 
@@ -125,6 +126,16 @@ TaskBuilder::Matrix TaskBuilder::choose(Int Condition, Matrix A, Matrix B) {
           C.select(Condition, A.Pitch, B.Pitch)};
 }
 
+void TaskBuilder::setRow(Rebuilder &Point, Int Row) {
+  setPoint(C, Point, Nest.Rows, Row);
+  if (!Task.Order)
+    return;
+  Value *Index = indexOf(*Nest.Root);
+  Point.Map.set(
+      Index, C.B.load(Scalar::I64,
+                      C.element(Task.Order, C(Point.Map[Index]), Scalar::I64)));
+}
+
 bool TaskBuilder::startsAlike() const {
   return llvm::none_of(initialValues(*Nest.Steps.front()),
                        [&](const Value *V) { return Nest.Root->defines(V); });
@@ -183,7 +194,7 @@ void TaskBuilder::padColumns() {
 void TaskBuilder::packColumns() {
   padColumns();
   Rebuilder AnyRow = InBatch;
-  setPoint(C, AnyRow, Nest.Rows, C(0));
+  setRow(AnyRow, C(0));
   const auto PackPart = [&](Range Some, Int Left, Int Count) {
     const auto PackStep = [&](Rebuilder &AtStep, Int Step) {
       const auto PackPoint = [&](Rebuilder &Point, Int At) {
@@ -210,7 +221,7 @@ void TaskBuilder::packColumns() {
 
 void TaskBuilder::packRow(Int Row, Int Place) {
   Rebuilder AtRow = InBatch;
-  setPoint(C, AtRow, Nest.Rows, Row);
+  setRow(AtRow, Row);
   setPoint(C, AtRow, Nest.Columns, C(0));
   // Several inputs are interleaved, which suits no vector of steps.
   forPoints(C, AtRow, Nest.Steps,
@@ -229,7 +240,10 @@ void TaskBuilder::forSums(
     Int Row, Int Place, Range Columns, bool Mirrored,
     llvm::function_ref<void(Rebuilder &, const Values &)> Body) {
   Rebuilder AtRow = InBatch;
-  setPoint(C, AtRow, Mirrored ? Nest.Columns : Nest.Rows, Row);
+  if (Mirrored)
+    setPoint(C, AtRow, Nest.Columns, Row);
+  else
+    setRow(AtRow, Row);
   const Int First =
       Nest.Is == Contraction::Shifted ? Columns.First - Row : Columns.First;
   forPoints(C, AtRow, Mirrored ? Nest.Rows : Nest.Columns, Code::Raised, First,
@@ -409,6 +423,8 @@ void TaskBuilder::buildStrip(Int First, Int Rows) {
 
 void TaskBuilder::run() {
   setPoint(C, InBatch, Nest.Batch, Task.Batch);
+  if (Task.Key)
+    InBatch.Map.set(Nest.Key, Task.Key);
   Block =
       columnsWithin(Task.FirstRow, Task.Rows, {Task.FirstColumn, Task.Columns});
   C.when((0 < Block.Count) & (0 < Task.Rows), [&] {

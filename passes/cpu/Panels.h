@@ -22,6 +22,9 @@ struct PanelLayout {
 struct PanelTask {
   Int Batch, FirstRow, Rows, FirstColumn, Columns;
   Int Steps, StepsPerBlock;
+  /// For a contraction with a key: its value, and the i64 indices of the root
+  /// in the order in which the rows are numbered.
+  Value *Key = nullptr, *Order = nullptr;
 };
 
 /// The columns of \p Row that need their sums, from the first up to the second.

@@ -4,6 +4,7 @@
 #include "passes/cpu/VectorPlan.h"
 #include "passes/loops/Code.h"
 #include "passes/loops/Dependences.h"
+#include "passes/loops/Segments.h"
 #include "passes/raise/Runs.h"
 
 namespace cuke::passes {
@@ -18,6 +19,8 @@ constexpr int64_t MaxChunks = 1024, MaxReductionChunks = 256;
 /// Chunks of a flat loop are whole vectors and whole cache lines.
 constexpr int64_t FlatGranule = 64;
 constexpr int64_t ChunksPerThread = 2;
+/// A row of a sparse matrix costs as much as this many of its entries.
+constexpr int64_t EntriesPerRow = 4;
 
 class Splitter {
 public:
@@ -30,6 +33,7 @@ private:
   void buildChunking(Value *Work, int64_t Granule);
   Value *buildPieces(Value *Work);
   void narrowToPiece(Op &Run, Value *Piece) const;
+  Int buildBalancedStart(Code &C, Int Chunk) const;
   unsigned widestUseful() const;
   Value *number(double Amount) { return F.floating(Scalar::F64, Amount); }
 
@@ -40,11 +44,18 @@ private:
   /// Set if the loop within is cut up too, into pieces of this size.
   Value *PieceSize = nullptr;
   bool Vectorized = false;
+  /// Set if the rows say where their entries lie, and so how much work each is.
+  std::optional<Segments> Rows;
 };
 
 Value *Splitter::buildCountOf(const Op &Loop) {
   if (Loop.isCounted() && !Root.defines(Loop.operand(0)))
     return B.cast(Loop.operand(0), Scalar::F64);
+  if (Rows && Rows->isRow(Loop)) {
+    Code C(B);
+    return B.binary(OpKind::Div, B.cast(Rows->entries(C), Scalar::F64),
+                    B.cast(most(C(Root.operand(0)), 1), Scalar::F64));
+  }
   if (!Loop.isCounted() || isRagged(Loop) || expectedCount(Loop) < FlatGranule)
     return number(expectedCount(Loop));
   // Most likely a triangle.
@@ -78,7 +89,8 @@ void Splitter::buildChunking(Value *Work, int64_t Granule) {
       Value *Fewer = Inner.sub(Whole, Inner.i64(1));
       return Inner.add(Inner.binary(OpKind::Div, Fewer, Part), Inner.i64(1));
     };
-    Value *Most = number(Root.numResults() ? MaxReductionChunks : MaxChunks);
+    Value *Most =
+        number(Root.numResults() || Rows ? MaxReductionChunks : MaxChunks);
     Value *Wanted = Inner.mul(Work, number(1 / WorkPerChunk));
     Wanted = Inner.cast(Inner.select(Inner.lt(Wanted, Most), Wanted, Most),
                         Scalar::I64);
@@ -129,6 +141,30 @@ void Splitter::narrowToPiece(Op &Run, Value *Piece) const {
   Inner.erase();
 }
 
+/// The first row before which lies \p Chunk's share of the work. Bisection
+/// gives rising answers even if the rows are out of order.
+Int Splitter::buildBalancedStart(Code &C, Int Chunk) const {
+  const Int Count = C(Root.operand(0));
+  const Int Wanted =
+      (Rows->entries(C) + Count * EntriesPerRow) / Chunks * Chunk;
+  Op *Search = C.B.create(
+      OpKind::While,
+      {C.select(Chunk < Chunks, 0, Count), C.select(0 < Chunk, Count, 0)},
+      Type(Scalar::I64));
+  Block &Header = Search->addBlock();
+  const Int Low = C(Header.addArgument(Scalar::I64)),
+            High = C(Header.addArgument(Scalar::I64));
+  C.within(Header, [&] { C.B.yield({Low < High, Low}); });
+  C.within(Search->addBlock(), [&] {
+    const Int Middle = (Low + High) / 2;
+    const Int IsShort =
+        Rows->entriesBefore(C, Middle) + Middle * EntriesPerRow < Wanted;
+    C.B.yield(
+        {C.select(IsShort, Middle + 1, Low), C.select(IsShort, High, Middle)});
+  });
+  return C(Search->result());
+}
+
 /// Scalar code gains nothing from wider vectors but the FMA that comes with
 /// them.
 unsigned Splitter::widestUseful() const {
@@ -149,9 +185,11 @@ void Splitter::run() {
     const auto Shape = VectorPlanner(F, TypicalWidth).shapeOf(Root);
     Granule = Shape ? Shape->iterations() : 1;
   }
+  if (Granule == 1 && !Root.Attrs.Coarse && (Rows = findSegments(Root)))
+    Rows->loadEnds(B);
   Value *Work = buildWork(Root, 1);
   buildChunking(Work, Granule);
-  Value *Pieces = Granule == 1 ? buildPieces(Work) : nullptr;
+  Value *Pieces = Granule == 1 && !Rows ? buildPieces(Work) : nullptr;
 
   const Values Start = startOfRun(B, Root);
   Values Partials;
@@ -174,6 +212,11 @@ void Splitter::run() {
         Pieces ? Inner.binary(OpKind::Div, Chunk, Pieces) : Chunk, ChunkSize);
     Value *Count =
         Inner.binary(OpKind::Min, ChunkSize, Inner.sub(Root.operand(0), First));
+    if (Rows) {
+      Code C(Inner);
+      First = buildBalancedStart(C, C(Chunk));
+      Count = buildBalancedStart(C, C(Chunk) + 1) - First;
+    }
     if (Root.operand(0)->isConstant())
       Count = Inner.binary(OpKind::Min, Count, Root.operand(0));
     Value *Piece = Pieces ? Inner.binary(OpKind::Rem, Chunk, Pieces) : nullptr;

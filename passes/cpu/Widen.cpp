@@ -179,6 +179,11 @@ Value *Widener::widenMath(const Op &O, const Values &Operands) {
 Value *Widener::widenPart(const Op &O, Values Operands, unsigned Part) {
   if (O.is(OpKind::Math))
     return widenMath(O, Operands);
+  if (O.is(OpKind::Call)) {
+    fail("it calls '" + calleeOf(O).Name.str() + "', which has no body here",
+         "define it in a header");
+    return undefinedParts(O.results(), B).front();
+  }
   // A lane that is masked off must not trap.
   if (isIntegerDivision(O) && !Active.empty() &&
       !isSpeculatable(B.function(), O))

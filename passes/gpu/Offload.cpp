@@ -1,8 +1,11 @@
 #include "passes/gpu/Offload.h"
 
 #include "passes/analysis/Alias.h"
+#include "passes/gpu/GroupRows.h"
 #include "passes/gpu/Inspectors.h"
 #include "passes/gpu/Placement.h"
+#include "passes/loops/Staging.h"
+#include "passes/raise/Trial.h"
 #include "passes/simplify/Simplify.h"
 
 namespace cuke::passes {
@@ -58,8 +61,8 @@ static void checkAlignment(Builder &B, Block &Body) {
     B.abandonIf(B.binary(OpKind::Ne, Excess, B.i64(0)));
 }
 
-std::optional<Obstacle> offload(Function &F, Op &Root,
-                                const DeviceChecks &Checks) {
+static std::optional<Obstacle> offloadNest(Function &F, Op &Root,
+                                           const DeviceChecks &Checks) {
   skipIfEmpty(F, Root);
   Block &Body = *Root.parent();
   removeDeadCode(Scope{F, Body});
@@ -77,6 +80,74 @@ std::optional<Obstacle> offload(Function &F, Op &Root,
   Distinct.buildCheck(B);
   checkAlignment(B, Body);
   return std::nullopt;
+}
+
+static std::optional<Obstacle> offloadApart(Function &F, Op &Nest,
+                                            const DeviceChecks &Checks) {
+  moveIntoTry(F, Nest);
+  return offloadNest(F, Nest, Checks);
+}
+
+static std::optional<Obstacle> offloadGrouped(Function &F,
+                                              const Contraction &Product,
+                                              const DeviceChecks &Checks) {
+  if (Product.Key->block() != &Product.Root->block())
+    return offloadApart(F, *Product.Root, Checks);
+  Code C(Builder(F, Product.Root));
+  llvm::SmallVector<Op *> Inspector;
+  RowGroups Groups(C, Product, Inspector);
+  for (Op *Nest : Inspector)
+    if (auto Why = offloadApart(F, *Nest, {}))
+      return Why;
+  if (auto Why = offloadApart(F, *Product.Root, Checks))
+    return Why;
+  Groups.buildExecutor(F);
+  return std::nullopt;
+}
+
+/// What the first of two nests reads must also miss what \p Second writes.
+static std::optional<DeviceChecks> checksAhead(Function &F, Op &Second,
+                                               DeviceChecks Checks) {
+  if (Checks.Apart.empty())
+    return Checks;
+  Nest Analysis(F, Second);
+  Builder B(F, &Second);
+  for (const Access &Of : Analysis.Accesses) {
+    if (!Of.writes() || isPrivate(*Of.Source, Second))
+      continue;
+    const std::optional<BuiltHull> Hull = buildHull(Analysis, B, &Of);
+    if (!Hull)
+      return std::nullopt;
+    B.abandonIf(B.negation(Hull->Known));
+    Checks.InRegisters.push_back(
+        {Of.At.Base, Hull->Low,
+         B.binary(OpKind::Max, B.sub(Hull->High, Hull->Low), B.i64(0))});
+  }
+  return Checks;
+}
+
+std::optional<Obstacle> offload(Function &F, Op &Given,
+                                const DeviceChecks &Checks) {
+  Op *Root = &Given;
+  if (const std::optional<Contraction> Product = matchContraction(F, *Root))
+    return Product->Key ? offloadGrouped(F, *Product, Checks)
+                        : offloadNest(F, *Root, Checks);
+  if (Op *Factored = factorDoubleSum(F, *Root)) {
+    Root->replaceWith(Factored->results());
+    Root = Factored;
+  }
+  const std::optional<StagedSums> Sums = findStagedSums(F, *Root);
+  const auto Ahead = Sums ? checksAhead(F, *Root, Checks) : std::nullopt;
+  if (!Ahead)
+    return offloadNest(F, *Root, Checks);
+  Code C(Builder(F, Root));
+  const Int Count = most(C(Root->operand(0)), 0);
+  Value *Array = C.allocate(most(Sums->bytes(C, Count), 1), "sums");
+  Op *Product = Sums->produce(C, Code::Raised, Array, C(0), Count);
+  Sums->consume(F, *Root, indexOf(*Root), Array);
+  if (auto Why = offloadGrouped(F, *matchContraction(F, *Product), *Ahead))
+    return Why;
+  return offloadApart(F, *Root, Checks);
 }
 
 void raiseForDevice(Function &F, Report &Log) {

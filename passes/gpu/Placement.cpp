@@ -51,6 +51,9 @@ static std::optional<Obstacle> checkOp(const Function &F, const Op &O,
     return Obstacle{"each iteration allocates " +
                         quoted(O.result()->Name, "a vector"),
                     "use an array of a fixed size"};
+  if (O.is(OpKind::Call) && !calleeOf(O).CudaBody)
+    return Obstacle{quoted(calleeOf(O).Name, "") + " has no CUDA version",
+                    "give its body in [[cuke::pure(\"return ...;\")]]"};
   if (O.is(OpKind::Math))
     return checkMath(F, O);
   if (isAccessOrUpdate(O))

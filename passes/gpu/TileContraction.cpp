@@ -212,7 +212,8 @@ void tileContractions(Function &F, Report &Log) {
     const std::optional<Contraction> Nest =
         isInspector(*Root) ? std::nullopt : matchContraction(F, *Root);
     // A thread that left early would keep the others waiting.
-    if (!Nest || !fitsBlock(*Nest) || !collect(*Root, OpKind::Fail).empty())
+    if (!Nest || Nest->Key || !fitsBlock(*Nest) ||
+        !collect(*Root, OpKind::Fail).empty())
       continue;
     Log.tiledOnDevice(*Root, "in tiles of shared memory where it fills them");
     Code C(Builder(F, Root));

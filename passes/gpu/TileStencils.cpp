@@ -50,7 +50,7 @@ Op *findPlainBody(Op &Rows, llvm::SmallVectorImpl<Op *> &Within) {
     return nullptr;
   bool Stored = false;
   for (const Op *O : collect(Rows, [](const Op &O) {
-         return effectOf(O.Kind) != Effect::Pure || isIntegerDivision(O);
+         return effectOf(O.Kind) != Effect::Pure || mayTrap(O);
        })) {
     Stored |= O->is(OpKind::Store);
     if (O != &Rows && !llvm::is_contained(Within, O) &&

@@ -32,6 +32,7 @@ private:
   Variation bitOf(const Op *Loop) const;
   Variation variationOf(Value *V);
   bool sortLoops();
+  bool findKey();
   bool splitUpdate(Value *V);
   bool mirrors(Value *A, Value *B);
   bool isSymmetric();
@@ -48,17 +49,6 @@ private:
   llvm::DenseMap<const Value *, Variation> Variations;
   llvm::SetVector<Op *> Mixed;
 };
-
-/// The loop to which \p Loop leaves its sums, if it does nothing else.
-Op *innerSteps(Op &Loop) {
-  Op *Inner = perfectlyNested(Loop);
-  return Inner && llvm::equal(initialValues(*Inner), carriedArguments(Loop)) &&
-                 llvm::equal(Inner->results(), backEdge(Loop).operands()) &&
-                 llvm::all_of(carriedArguments(Loop),
-                              [](Value *V) { return V->users().size() == 1; })
-             ? Inner
-             : nullptr;
-}
 
 bool Matcher::findLoops() {
   for (Op *Loop = Found.Root; Loop && Loop->is(OpKind::Generate);
@@ -149,7 +139,7 @@ Variation Matcher::bitOf(const Op *Loop) const {
 
 Variation Matcher::variationOf(Value *V) {
   const bool IsShifted = Found.Is == Contraction::Shifted;
-  if (!Found.Root->defines(V))
+  if (!Found.Root->defines(V) || V == Found.Key)
     return 0;
   if (const Op *Loop = loopOfIndex(V))
     return bitOf(Loop) | (IsShifted && Loop == Column ? bitOf(Edge) : 0);
@@ -189,6 +179,30 @@ bool Matcher::sortLoops() {
   ColumnBits = Along & ~Across & ~WithSums;
   return RowBits && ColumnBits &&
          (!Edge || (RowBits == bitOf(Edge) && ColumnBits == bitOf(Column)));
+}
+
+/// Tries each integer that is loaded, or rounded down, once for each iteration
+/// of the root.
+bool Matcher::findKey() {
+  if (Edge)
+    return false;
+  for (const Op *O :
+       sliceOf(backEdge(*Found.Steps.back()).operands(), *Found.Root)) {
+    if (!(O->is(OpKind::Load) || isIntegerDivision(*O)) ||
+        !O->result()->type().isInteger())
+      continue;
+    Found.Key = nullptr;
+    Variations.clear();
+    if (variationOf(O->result()) != bitOf(Found.Root) ||
+        llvm::any_of(Found.Steps, [&](const Op *Loop) {
+          return dependsOn(O->result(), indexOf(*Loop));
+        }))
+      continue;
+    Found.Key = O->result();
+    if (sortLoops() && RowBits & bitOf(Found.Root))
+      return true;
+  }
+  return false;
 }
 
 /// Finds, from \p V back, where the inputs of a row and a column come together.
@@ -287,7 +301,7 @@ std::optional<Contraction> Matcher::run() {
     return std::nullopt;
   if (Found.Is == Contraction::Shifted && !sortLoops())
     Found.Is = Contraction::Ragged;
-  if (!sortLoops() ||
+  if (!(sortLoops() || findKey()) ||
       !llvm::all_of(backEdge(*Found.Steps.back()).operands(),
                     [&](Value *V) { return splitUpdate(V); }) ||
       Found.RowInputs.empty() || Found.ColumnInputs.empty())
@@ -302,6 +316,8 @@ std::optional<Contraction> Matcher::run() {
   for (Op *O : Mixed)
     if (variationOf(O->result()) & WithSums)
       Found.Updates.push_back(O);
+  if (Found.Key)
+    return Found;
   if (isSymmetric())
     Found.Is = Contraction::Symmetric;
   findPlainAccesses();
@@ -309,6 +325,16 @@ std::optional<Contraction> Matcher::run() {
 }
 
 } // namespace
+
+Op *innerSteps(Op &Loop) {
+  Op *Inner = perfectlyNested(Loop);
+  return Inner && llvm::equal(initialValues(*Inner), carriedArguments(Loop)) &&
+                 llvm::equal(Inner->results(), backEdge(Loop).operands()) &&
+                 llvm::all_of(carriedArguments(Loop),
+                              [](Value *V) { return V->users().size() == 1; })
+             ? Inner
+             : nullptr;
+}
 
 std::optional<Contraction> matchContraction(const Function &F, Op &Root) {
   return Matcher(F, Root).run();

@@ -24,6 +24,10 @@ struct Contraction {
   /// What `f` does with a sum, in order.
   llvm::SmallVector<Op *> Updates;
 
+  /// If set, the columns' inputs also depend on the root's index, but through
+  /// this integer alone. Rows with equal keys then make up a product.
+  Value *Key = nullptr;
+
   /// The size of the widest value that `f` handles.
   int64_t ElementBytes = 1;
 
@@ -42,6 +46,9 @@ struct Contraction {
 
   Values sums() const { return carriedArguments(*Steps.back()); }
 };
+
+/// The loop to which \p Loop leaves its sums, if it does nothing else.
+Op *innerSteps(Op &Loop);
 
 std::optional<Contraction> matchContraction(const Function &F, Op &Root);
 

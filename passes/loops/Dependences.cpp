@@ -125,7 +125,7 @@ llvm::SmallVector<Op *> sliceOf(llvm::ArrayRef<Value *> Roots,
 
 bool isArithmetic(Value *V, const Op &Scope) {
   return llvm::all_of(sliceOf(V, Scope), [](const Op *O) {
-    return effectOf(O->Kind) == Effect::Pure && !isIntegerDivision(*O);
+    return effectOf(O->Kind) == Effect::Pure && !mayTrap(*O);
   });
 }
 
@@ -140,20 +140,36 @@ llvm::SmallVector<Op *, 4> loopsRound(const Op &O, const Op &Root) {
   return Loops;
 }
 
+/// A bit for each of \p Loops that selects what \p Load reads. A loop that only
+/// picks it by an index array counts if nothing else does, since many of its
+/// iterations may pick the same.
+static uint64_t selectionOf(const Op &Load, llvm::ArrayRef<Op *> Loops) {
+  Atoms Table;
+  const Polynomial Offset = IndexForms(Table).offsetOf(addressOf(Load));
+  uint64_t Direct = 0, All = 0;
+  for (auto [Level, Loop] : llvm::enumerate(Loops.take_back(64))) {
+    if (!Loop->isCounted() || !dependsOn(addressOf(Load), indexOf(*Loop)))
+      continue;
+    All |= uint64_t{1} << Level;
+    if (llvm::any_of(Offset.atoms(), [&](Atom A) {
+          return dependsOn(Table[A].Source, indexOf(*Loop)) &&
+                 isArithmetic(Table[A].Source, *Loop);
+        }))
+      Direct |= uint64_t{1} << Level;
+  }
+  return Direct ? Direct : All;
+}
+
 bool holdsContraction(Op &Root) {
   return llvm::any_of(collect(Root, OpKind::For), [&](Op *Steps) {
     const auto Outer = loopsRound(*Steps, Root);
     if (!Steps->numResults() || Outer.size() < 2 ||
+        Root.defines(Steps->operand(0)) ||
         Steps->operand(0)->asInteger().value_or(INT64_MAX) <= 4)
       return false;
     llvm::SmallVector<uint64_t> Selections;
-    for (const Op *Load : collect(*Steps, OpKind::Load)) {
-      uint64_t &Bits = Selections.emplace_back();
-      for (auto [Level, Loop] :
-           llvm::enumerate(llvm::ArrayRef(Outer).take_back(64)))
-        if (Loop->isCounted() && dependsOn(addressOf(*Load), indexOf(*Loop)))
-          Bits |= uint64_t{1} << Level;
-    }
+    for (const Op *Load : collect(*Steps, OpKind::Load))
+      Selections.push_back(selectionOf(*Load, Outer));
     return llvm::any_of(Selections, [&](uint64_t A) {
       return llvm::any_of(Selections,
                           [&](uint64_t B) { return (A & ~B) && (B & ~A); });

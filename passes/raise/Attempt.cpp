@@ -13,6 +13,8 @@
 
 namespace cuke::passes {
 
+using namespace std::string_literals;
+
 /// A loop of at most this many iterations leaves the threads to those within.
 static constexpr int64_t FewIterations = 4;
 /// Below this, a flat loop that is entered again and again is not worth a
@@ -91,13 +93,26 @@ void Attempt::buildEntry(Nest &Analysis) {
   const auto Guard = [&](Builder &Into) {
     return Values{buildGuard(Analysis, Into)};
   };
-  const auto TooShort = [&](Builder &) { return Values{F.boolean(false)}; };
+  const auto Fails = [&](Builder &) { return Values{F.boolean(false)}; };
   Value *Passes =
       !ToDevice && isRepeated(Original) && !containsLoop(Root->block())
-          ? B.ifElse(B.le(B.i64(MinRepeatedCount), Count), Guard, TooShort)
+          ? B.ifElse(B.le(B.i64(MinRepeatedCount), Count), Guard, Fails)
                 ->result()
           : Guard(B).front();
   Value *Empty = B.le(Count, B.i64(0));
+  if (Ordered) {
+    const auto InOrder = [&](Builder &Into) {
+      return Values{Ordered->buildOrderCheck(Into, /*Raised=*/!ToDevice)};
+    };
+    Passes = B.ifElse(Passes, InOrder, Fails)->result();
+  }
+  if (Checks && Checks->mayCheckAhead(*Root)) {
+    const auto Ahead = [&](Builder &Into) {
+      return Values{Checks->checkAhead(Into, *Root)};
+    };
+    Passes = B.ifElse(Passes, Ahead, Fails)->result();
+    Checks.reset();
+  }
   if (Checks)
     for (const auto &Range : Checks->buildRanges()) {
       Value *Null = F.integer(Scalar::Ptr, 0);
@@ -146,8 +161,14 @@ std::optional<Obstacle> Attempt::tryToRaise() {
       containsLoop(Root->block()))
     return tooFewIterations();
 
+  if (const auto Found = findSegments(*Root);
+      std::exchange(OverSegments, Found.has_value()) && Found) {
+    Ordered = Found;
+    Ordered->loadEnds(Builder(F, Gate));
+  }
+
   {
-    Nest Analysis(F, *Gate);
+    Nest Analysis(F, *Gate, Ordered ? &*Ordered : nullptr);
     const AccessList Accesses = Analysis.accessesIn(*Gate);
     if (auto Why = settleAssumptions(Analysis))
       return Why;
@@ -163,6 +184,9 @@ std::optional<Obstacle> Attempt::tryToRaise() {
     cheapenRemainders(Analysis);
     buildEntry(Analysis);
     CheckText = describeChecks(Analysis);
+    if (Ordered)
+      CheckText +=
+          (CheckText.empty() ? "" : " and ") + "that its rows lie in order"s;
     for (const Update &Each : Updates)
       makeAtomic(F, Each);
   }
@@ -179,13 +203,9 @@ std::optional<Obstacle> Attempt::tryToRaise() {
   return Why;
 }
 
-/// A wrapper gathers the needs of one nest in each `try`.
 std::optional<Obstacle> Attempt::offloadEach() {
   for (Op *Loop : outermostRaised(Gate->block(0))) {
-    Builder B(F, Loop);
-    Op *Try = B.create(OpKind::Try, {}, Type(Scalar::Bool));
-    B.abandonIf(B.negation(Try->result()));
-    Loop->moveBefore(B.within(Try->addBlock()).yield(F.boolean(true)));
+    moveIntoTry(F, *Loop);
     if (auto Why = ToDevice(*Loop, {}))
       return Why;
   }

@@ -20,6 +20,9 @@ public:
   std::optional<Obstacle> run();
   /// Whether the loop was fit to raise, but the device would not take it.
   bool refusedByDevice() const { return Refused; }
+  /// Set by a try that failed on a loop over segments. A new try that starts
+  /// with it set has the guard check that they lie in order.
+  bool OverSegments = false;
   /// The copy that runs if the guard fails, if there is one.
   Op *FallBack = nullptr;
 
@@ -40,6 +43,7 @@ private:
   Schedule *Plan;
   DeviceChecks LeftToDevice;
   bool Refused = false;
+  std::optional<Segments> Ordered;
   std::optional<CheckedReads> Checks;
   Values SavedCopies;
   std::string CheckText;

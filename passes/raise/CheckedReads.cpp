@@ -1,12 +1,28 @@
 #include "passes/raise/CheckedReads.h"
 
 #include "passes/analysis/Reachability.h"
+#include "passes/loops/Code.h"
+#include "passes/loops/Dependences.h"
 #include "passes/raise/Materialize.h"
 
 namespace cuke::passes {
 
 /// Without an inner loop to pay for them, saving and checking need threads.
 static constexpr int64_t MinFlatCount = 1 << 17;
+
+/// Whether \p Write stores one element, with no gaps, for each entry of each
+/// row.
+static bool fillsSegments(Nest &Analysis, const Access &Write) {
+  const Segments *Ordered = Analysis.Ordered;
+  const Op &Row = *Write.Source->parentOp();
+  if (!Ordered || !Write.At.Hull || maskOf(*Write.Source) ||
+      !Ordered->isRow(Row) || !collect(*Ordered->Rows, OpKind::Fail).empty())
+    return false;
+  Atoms &Table = Analysis.Table;
+  const Polynomial Entry = Table.leaf(Ordered->Low) + Table.leaf(indexOf(Row));
+  return !Table.varies(Write.At.Bytes.Offset - Entry * Write.At.Bytes.Size,
+                       Analysis.Scope);
+}
 
 std::optional<CheckedReads>
 CheckedReads::plan(Nest &Analysis, Op &Root,
@@ -19,6 +35,11 @@ CheckedReads::plan(Nest &Analysis, Op &Root,
     const Place &At = Write->At;
     if (definedBy(At.Base, OpKind::Alloca) && Root.defines(At.Base))
       continue;
+    if (fillsSegments(Analysis, *Write)) {
+      Result.Written[At.Base] = *At.Hull;
+      Stored[At.Base] = At.Hull->High - At.Hull->Low;
+      continue;
+    }
     const bool Regular = llvm::all_of(At.Bytes.Offset.atoms(), [&](Atom A) {
       return !Table.varies(A, Analysis.Scope) || loopOfIndex(Table[A].Source);
     });
@@ -92,8 +113,8 @@ Value *CheckedReads::buildQuickTest(Builder &B, const Access &Read,
   return B.le(Limit, B.cast(Index, Scalar::U64));
 }
 
-void CheckedReads::insertCheck(const Access &Read,
-                               llvm::ArrayRef<const Access *> Writes) const {
+Op *CheckedReads::insertCheck(const Access &Read,
+                              llvm::ArrayRef<const Access *> Writes) const {
   Atoms &Table = Analysis->Table;
   // One check serves all the loops whose part in the address is regular.
   Op *At = Read.Source;
@@ -142,12 +163,58 @@ void CheckedReads::insertCheck(const Access &Read,
   Hits = B.either(Hits, B.negation(Evaluate.noOverflow()));
   if (AtRead && maskOf(*At))
     Hits = B.both(maskOf(*At), Hits);
-  B.abandonIf(Hits);
+  return B.ifElse(Hits, [](Builder &Inner) {
+    Inner.create(OpKind::Abandon, {});
+    return Values{};
+  });
 }
 
-void CheckedReads::insertChecks() const {
+void CheckedReads::insertChecks() {
   for (const auto &[Read, Writes] : Analysis->Required.CheckedReads)
-    insertCheck(*Read, Writes);
+    Checks.push_back(insertCheck(*Read, Writes));
+}
+
+bool CheckedReads::mayCheckAhead(Op &Root) const {
+  const auto IsUnsafe = [&](const Op *O) {
+    return O->isLoop() || O->is(OpKind::Alloca) ||
+           llvm::any_of(Analysis->Required.CheckedReads, [&](const auto &Each) {
+             return Each.first->Source == O;
+           });
+  };
+  return depthOf(Root) > 2 && llvm::all_of(Checks, [&](Op *Check) {
+           const auto Slice = sliceOf(Check->operand(0), Root);
+           return Check->parentOp() == &Root &&
+                  llvm::none_of(Slice, IsUnsafe) &&
+                  llvm::none_of(carriedArguments(Root),
+                                [&](const Value *V) {
+                                  return dependsOn(Check->operand(0), V);
+                                }) &&
+                  collect(Root, [&](const Op &O) {
+                    return (O.is(OpKind::Store) || O.is(OpKind::Fail)) &&
+                           llvm::any_of(Slice, [&](const Op *Part) {
+                             return Part->is(OpKind::Load) &&
+                                    precedes(O, *Part);
+                           });
+                  }).empty();
+         });
+}
+
+Value *CheckedReads::checkAhead(Builder B, Op &Root) const {
+  Code C(B);
+  const auto Check = [&](Int Index, llvm::ArrayRef<Value *> Passed) {
+    Rebuilder Copy(C, Analysis->Scope);
+    Copy.Map.set(indexOf(Root), Index);
+    Value *Passes = Passed.front();
+    for (const Op *Each : Checks)
+      Passes = C.B.both(Passes, C.B.negation(Copy(Each->operand(0))));
+    return Values{Passes};
+  };
+  Op *Pass = C.loop(Code::Serial, C(Root.operand(0)),
+                    B.function().boolean(true), Check);
+  Pass->Attrs.Cold = true;
+  for (Op *Each : Checks)
+    Each->erase();
+  return Pass->result();
 }
 
 llvm::SmallVector<std::pair<Value *, Value *>>

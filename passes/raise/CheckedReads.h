@@ -17,7 +17,12 @@ public:
   static std::optional<CheckedReads>
   plan(Nest &Analysis, Op &Root, llvm::ArrayRef<const Access *> Writes);
 
-  void insertChecks() const;
+  void insertChecks();
+  /// Whether the checks could be a pass of their own, and a small part of the
+  /// work. Nothing then needs saving.
+  bool mayCheckAhead(Op &Root) const;
+  /// Moves them into that pass, and gives whether all of them hold.
+  Value *checkAhead(Builder B, Op &Root) const;
 
   /// The start and i64 size of each range to save, built ahead of the nest.
   llvm::SmallVector<std::pair<Value *, Value *>> buildRanges() const;
@@ -29,11 +34,13 @@ private:
   explicit CheckedReads(Nest &Analysis) : Analysis(&Analysis) {}
   Value *buildQuickTest(Builder &B, const Access &Read,
                         const Ranges &Avoided) const;
-  void insertCheck(const Access &Read,
-                   llvm::ArrayRef<const Access *> Writes) const;
+  Op *insertCheck(const Access &Read,
+                  llvm::ArrayRef<const Access *> Writes) const;
 
   Nest *Analysis;
   Ranges Written;
+  /// Each is an `if` that abandons the nest.
+  llvm::SmallVector<Op *> Checks;
 };
 
 } // namespace cuke::passes

@@ -6,7 +6,8 @@
 
 namespace cuke::passes {
 
-Nest::Nest(Function &F, Op &Scope) : F(F), Scope(Scope), Solver(Table, Scope) {
+Nest::Nest(Function &F, Op &Scope, const Segments *Ordered)
+    : F(F), Scope(Scope), Ordered(Ordered), Solver(Table, Scope) {
   F.body().walk([&](const Op &O) {
     if (O.is(OpKind::Store) && accessedType(O).isPointer()) {
       BuffersMove = true;
@@ -32,6 +33,13 @@ const Nest::Context &Nest::contextOf(const Block &Body) {
     };
     IndexForms Forms(Table, Assume);
     Result.Facts.enterLoop(*Owner, Table, Forms);
+    if (Ordered && Owner == Ordered->Rows) {
+      const Values Rising = {Ordered->First, Ordered->Low, Ordered->High,
+                             Ordered->Last};
+      for (auto [Lower, Higher] : llvm::zip(Rising, llvm::drop_begin(Rising)))
+        Result.Facts.NonNegative.push_back(Table.leaf(Higher) -
+                                           Table.leaf(Lower));
+    }
     Sharp = true;
   } else if (Owner->is(OpKind::If)) {
     Sharp = Result.Facts.assume(Owner->operand(0), &Body == &Owner->block(0),
@@ -216,6 +224,19 @@ bool Nest::separate(const Place &A, const Place &B, ConflictQuestion Question,
   return separate(*A.Owner, *B.Owner, Question, Provided, Into);
 }
 
+/// Of two rows, one begins no sooner than the other ends.
+bool Nest::separateSegments(const Access &A, const Access &B,
+                            Requirements &Into) {
+  const Polynomial Low = Table.leaf(Ordered->Low),
+                   High = Table.leaf(Ordered->High);
+  const ConflictQuestion::Row After{Low, High, 0, std::nullopt},
+      Before{-High, -Low, 0, std::nullopt};
+  return llvm::all_of(std::array{After, Before}, [&](const auto &Order) {
+    return separate(A.At, B.At, {*Ordered->Rows, true, A.When, B.When, {Order}},
+                    {}, Into);
+  });
+}
+
 bool Nest::keepApart(const Access &Write, const Access &Other, const Op &Loop,
                      bool DistinctIterations, Requirements &Into) {
   // A local of the loop's body is new in each iteration.
@@ -224,10 +245,15 @@ bool Nest::keepApart(const Access &Write, const Access &Other, const Op &Loop,
   };
   if (!mayShareObject(F, *Write.Source, *Other.Source) || IsPrivate(Write) ||
       IsPrivate(Other) ||
+      (Write.At.Base != Other.At.Base &&
+       llvm::is_contained(CheckedApart, Write.At.Base)) ||
       llvm::is_contained(Into.CheckedReads.lookup(&Other), &Write))
     return true;
-  if (separate(Write.At, Other.At,
-               {Loop, DistinctIterations, Write.When, Other.When}, {}, Into))
+  if (Ordered && &Loop == Ordered->Rows && DistinctIterations
+          ? separateSegments(Write, Other, Into)
+          : separate(Write.At, Other.At,
+                     {Loop, DistinctIterations, Write.When, Other.When}, {},
+                     Into))
     return true;
   if (Other.writes() || !Write.At.Hull || Write.At.Base == Other.At.Base ||
       Loop.parentOp() != &Scope)

@@ -2,6 +2,7 @@
 #define CUKE_PASSES_RAISE_NEST_H
 
 #include "passes/analysis/Subscripts.h"
+#include "passes/loops/Segments.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace cuke::passes {
@@ -54,13 +55,17 @@ struct Requirements {
 class Nest {
 public:
   /// \p Scope holds the nest. A guard can use any value from outside it.
-  Nest(Function &F, Op &Scope);
+  /// It must show that \p Ordered, if given, never fall.
+  Nest(Function &F, Op &Scope, const Segments *Ordered = nullptr);
 
   Function &F;
   Op &Scope;
+  const Segments *Ordered;
   Atoms Table;
   std::deque<Access> Accesses;
   Requirements Required;
+  /// Bases that other code checks against all the rest, before the nest runs.
+  Values CheckedApart;
 
   AccessList accessesIn(const Op &Part) const;
   /// Describes a load or store, adding to `Required` what that assumes.
@@ -112,6 +117,7 @@ private:
   Place placeOf(Value *Pointer, int64_t Size, const Domain &When);
   bool separate(const Place &A, const Place &B, ConflictQuestion Question,
                 std::vector<Clause> Provided, Requirements &Into);
+  bool separateSegments(const Access &A, const Access &B, Requirements &Into);
   bool avoidOverlap(const Place &A, const Place &B,
                     const ConflictQuestion &Question,
                     std::vector<Clause> &Provided);

@@ -115,12 +115,16 @@ void Raiser::raise(Op &Loop) {
   if (reorder(Loop, exposeContraction))
     return;
   std::optional<Obstacle> Why;
-  {
+  bool OverSegments = false;
+  for (int Tries = 0; Tries == 0 || (Tries == 1 && Why && OverSegments);
+       ++Tries) {
     Attempt Try(F, Loop, Log, ToDevice);
+    Try.OverSegments = OverSegments;
     Why = Try.run();
     // A launch for each of its iterations would be far worse than the host.
     if (Why && Try.refusedByDevice())
       return Log.notOnDevice(Loop, *Why);
+    OverSegments = Try.OverSegments;
   }
   if (!Why)
     return;

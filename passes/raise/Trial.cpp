@@ -31,6 +31,17 @@ bool isRepeated(const Op &O) {
   return Outer && (Outer->isLoop() || isRepeated(*Outer));
 }
 
+void moveIntoTry(Function &F, Op &Nest) {
+  Builder B(F, &Nest);
+  Values Given = {F.boolean(true)};
+  Given.append(Nest.results());
+  Op *Try = B.create(OpKind::Try, {}, typesOf(Given));
+  B.abandonIf(B.negation(Try->result()));
+  for (Value *Result : Nest.results())
+    Result->replaceAllUsesWith(Try->result(1 + Result->index()));
+  Nest.moveBefore(B.within(Try->addBlock()).yield(Given));
+}
+
 Trial::~Trial() {
   if (Outer)
     Outer->erase();

@@ -49,6 +49,10 @@ private:
   Values Preconditions;
 };
 
+/// A wrapper gathers the needs of one nest in each `try`. If this one is
+/// abandoned, so is the one round it.
+void moveIntoTry(Function &F, Op &Nest);
+
 /// Whether a loop lies round \p O.
 bool isRepeated(const Op &O);
 

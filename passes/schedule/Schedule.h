@@ -40,7 +40,7 @@ using SchedulePtr = std::unique_ptr<Schedule>;
 // Each of these is null if a glance at the code rules it out.
 
 /// `bins[f(i)] += w`: each chunk adds to a copy of its own, and the copies are
-/// merged in order.
+/// merged in order. A large array is shared out among the threads instead.
 SchedulePtr asScatter(Function &F, Op &Loop);
 /// `s += x[i]; y[i] = s`, and `y[i] = y[i - 1] + x[i]`.
 SchedulePtr asScan(Function &F, Op &Loop);

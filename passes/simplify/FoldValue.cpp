@@ -22,6 +22,12 @@ bool areOpposites(const Value *A, const Value *B) {
   return (NotA && NotA->operand(0) == B) || (NotB && NotB->operand(0) == A);
 }
 
+/// `a < b` and `b < a`.
+bool areExclusive(const Value *A, const Value *B) {
+  const Op *First = definedBy(A, Lt), *Second = definedBy(B, Lt);
+  return First && Second && llvm::equal(First->operands(), llvm::reverse(Second->operands()));
+}
+
 /// Whether the low bits of an operation depend on its operands' low bits alone.
 bool isModular(const Op *O) {
   return O && llvm::is_contained({Add, Sub, Mul, And, Or, Xor}, O->Kind);
@@ -314,6 +320,10 @@ Value *Folder::selection() {
       O.setOperand(Arm, Inner->operand(Arm));
       return O.result();
     }
+  // The three ways of a merge: shortens what its next step waits for.
+  if (const Op *Inner = definedBy(Z, Select);
+      Inner && Inner->operand(2) == Y && areExclusive(X, Inner->operand(0)))
+    return Z;
   if (Ty.isBool() && Y->isConstant())
     return Y->bits() ? B.either(X, Z) : B.both(B.negation(X), Z);
   if (Ty.isBool() && Z->isConstant())

@@ -6,6 +6,7 @@
 #include "passes/loops/Dependences.h"
 #include "passes/tensor/ComputeAt.h"
 #include "passes/tensor/Tensors.h"
+#include "llvm/ADT/SetVector.h"
 #include <cmath>
 
 namespace cuke::passes {
@@ -136,14 +137,18 @@ double Candidate::cost() const {
   if (!isFlat())
     return HUGE_VAL;
   double Total = 0;
-  Nest.Loops.back()->block().walk([&](const Op &O) {
-    const bool IsAddress =
-        O.numResults() == 1 &&
-        (O.result()->type() == Scalar::I64 || O.result()->type().isPointer()) &&
-        !O.is(OpKind::Load) && !isIntegerDivision(O);
-    if (!IsAddress && !O.is(OpKind::Store))
-      Total += ownCost(O, TypicalWidth);
-  });
+  llvm::SetVector<Op *> Work(Nest.Stores.begin(), Nest.Stores.end());
+  // Addresses, and the index arrays in them, are left out: a gather is never
+  // worth storing.
+  for (size_t Next = 0; Next < Work.size(); ++Next) {
+    Op &O = *Work[Next];
+    if (!O.is(OpKind::Store))
+      O.walk([&](const Op &Each) { Total += ownCost(Each, TypicalWidth); });
+    for (const Value *Input : inputsOf(O))
+      if (!Input->type().isPointer() && Input->definition() &&
+          Nest.Loops.back()->defines(Input))
+        Work.insert(Input->definition());
+  }
   return Total;
 }
 

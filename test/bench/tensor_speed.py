@@ -59,7 +59,8 @@ def time_program(
 
 
 def programs_table(names: list[str], cuke: list[str], runs: int, scratch: Path) -> str:
-    eigen = [*peers.FASTEST, INCLUDE, "-I/usr/include/eigen3"]
+    # Its maxima start from infinity.
+    eigen = [*peers.FASTEST, "-fno-finite-math-only", INCLUDE, "-I/usr/include/eigen3"]
     commands = {
         "cuke": [str(peers.build(cuke, HERE / "programs.cpp", scratch / "cuke"))],
         "eigen": [str(peers.build(eigen, HERE / "eigen.cpp", scratch / "eigen"))],
@@ -110,7 +111,9 @@ def include_seconds(scratch: Path, runs: int) -> float:
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="test/bench/tensor-speed", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="test/bench/tensor-speed", description=__doc__
+    )
     parser.add_argument("--programs", nargs="*", choices=PROGRAMS, default=[*PROGRAMS])
     parser.add_argument("--forms", nargs="*", choices=FORMS, default=FORMS)
     parser.add_argument("--runs", type=int, default=3, help="the best counts")
@@ -138,11 +141,15 @@ def main() -> None:
         if options.programs:
             parts.append(programs_table(options.programs, cuke, options.runs, scratch))
         if options.forms:
-            rows = [form_row(name, cuke, options.runs, scratch) for name in options.forms]
+            rows = [
+                form_row(name, cuke, options.runs, scratch) for name in options.forms
+            ]
             titles = ["Workload", "As loops, ms", "As tensors, ms", "Against loops"]
             parts.append(markdown(titles, rows))
         took = include_seconds(scratch, options.runs)
-    parts.append(f"A program that only includes `<cuke/cuke.h>` builds in {took:.2f} s.\n")
+    parts.append(
+        f"A program that only includes `<cuke/cuke.h>` builds in {took:.2f} s.\n"
+    )
     print("", *parts, sep="\n")
     if options.write:
         options.write.write_text("\n".join(parts))

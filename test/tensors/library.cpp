@@ -72,6 +72,11 @@ void check_values() {
             << min(with_nan) << ' ' << argmin(with_nan) << '\n';
 }
 
+// The library's helpers hide none of the user's functions.
+constexpr int read(const auto &) { return 7; }
+static_assert(std::same_as<decltype(read(tensor<int, 1>())), int>);
+static_assert(std::same_as<decltype(mean(tensor<int, 1>())), double>);
+
 static_assert(std::random_access_iterator<decltype(view<int, 2>().begin())>);
 static_assert(
     std::same_as<decltype(tensor<float, 1>() * 2.0), tensor<float, 1>>);

@@ -2,6 +2,7 @@
 #ifndef CUKE_TEST_BENCH_EXPERTS_ALL_H
 #define CUKE_TEST_BENCH_EXPERTS_ALL_H
 
+#include "graphs.h"
 #include "products.h"
 #include "rows.h"
 #include "stencils.h"

@@ -28,12 +28,18 @@ public:
     if (name != wanted)
       return;
     int position = 0;
-    const std::tuple<Tensor...> arguments{cuke::load_npy<float, Tensor::rank>(
-        folder / (std::to_string(position++) + ".npy"))...};
+    const std::tuple<Tensor...> arguments{
+        cuke::load_npy<typename Tensor::value_type, Tensor::rank>(
+            folder / (std::to_string(position++) + ".npy"))...};
     Result (*volatile hidden)(const Tensor &...) = program;
     std::printf("seconds %.9f\n",
                 fastest([&] { std::apply(*hidden, arguments); }));
     cuke::save_npy(folder / "result.npy", std::apply(*hidden, arguments));
+    // What getrusage says would include the process that started this one.
+    std::ifstream status("/proc/self/status");
+    for (std::string line; std::getline(status, line);)
+      if (line.starts_with("VmHWM:"))
+        std::printf("peak_bytes %ld\n", 1024 * std::stol(line.substr(6)));
   }
 
 private:

@@ -121,7 +121,9 @@ def main(seed: int, count: int) -> None:
     print('#include "random_expressions.h"')
     for k in range(count):
         print(Kernel(chance).text(f"kernel{k}"))
-    print("int main() {", *(f"  check(kernel{k});" for k in range(count)), "}", sep="\n")
+    print(
+        "int main() {", *(f"  check(kernel{k});" for k in range(count)), "}", sep="\n"
+    )
 
 
 if __name__ == "__main__":

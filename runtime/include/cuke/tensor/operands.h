@@ -12,8 +12,12 @@ template <class T, int Rank> class view;
 
 namespace cuke_detail {
 
+// Alone, so that no helper is found by argument-dependent lookup.
+namespace bases {
 /// Of tensors and views, of every kind.
 struct array_base {};
+} // namespace bases
+using bases::array_base;
 
 template <class A>
 concept array = std::is_base_of_v<array_base, std::remove_cvref_t<A>>;
