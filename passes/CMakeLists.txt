@@ -95,6 +95,7 @@ add_library(cuke_passes STATIC
   schedule/Targets.cpp
   schedule/TimeTiles.cpp
   schedule/Wavefront.cpp
+  simplify/CarryOffsets.cpp
   simplify/CarrySearches.cpp
   simplify/CountLoops.cpp
   simplify/Fold.cpp

@@ -158,6 +158,8 @@ bool isRagged(const Op &Loop) {
 double expectedCount(const Op &Loop) {
   if (!Loop.isCounted() || isRagged(Loop))
     return RaggedCount;
+  if (Loop.Attrs.Cold && Loop.is(OpKind::For)) // It mostly has little to do.
+    return 1;
   const auto Most = static_cast<double>(rangeOf(Loop.operand(0)).High);
   return Loop.operand(0)->isConstant() ? Most : std::min(Most, UnknownCount);
 }

@@ -2,6 +2,7 @@
 
 #include "passes/analysis/IndexForms.h"
 #include "passes/loops/Code.h"
+#include "llvm/ADT/SetVector.h"
 
 namespace cuke::passes {
 namespace {
@@ -15,6 +16,7 @@ public:
   void run();
 
 private:
+  Polynomial unstretched(Atoms &Table, Polynomial P, Values &Factors) const;
   std::optional<bool> isPositive(Value *A, Value *B, int64_t Plus);
   Value *withinBorders(const Op &O);
 
@@ -23,14 +25,47 @@ private:
   Op *Interior = nullptr;
   /// How many iterations at each end the interior leaves out.
   int64_t Front = 0, Back = 0;
+  /// The factors of broadcasts that must be 1, or else there is no interior.
+  llvm::SetVector<Value *> Ones;
 };
+
+/// \p P if the axis is not broadcast, so that its extents are the trip count.
+/// Adds to \p Factors what says so.
+Polynomial Splitter::unstretched(Atoms &Table, Polynomial P,
+                                 Values &Factors) const {
+  const auto Replace = [&](Atom A, const Polynomial &By) {
+    P = P + P.coefficientOf(A) * (By - Polynomial::of(A));
+  };
+  for (const Atom A : P.atoms())
+    if (definedBy(Table[A].Source, OpKind::UsuallyOne)) {
+      Factors.push_back(Table[A].Source);
+      Replace(A, 1);
+    }
+  llvm::SetVector<Value *> Counts;
+  Counts.insert(withoutFloor(Loop.operand(0)));
+  for (size_t Next = 0; Next < Counts.size(); ++Next)
+    for (const Value *Factor : Factors) {
+      const Op *Number =
+          definedBy(Factor->definition()->operand(0), OpKind::Cast);
+      const Op *Test =
+          Number ? definedBy(Number->operand(0), OpKind::Eq) : nullptr;
+      if (Test && withoutFloor(Test->operand(1)) == Counts[Next])
+        Counts.insert(withoutFloor(Test->operand(0)));
+    }
+  for (const Atom A : P.atoms())
+    if (Counts.contains(withoutFloor(Table[A].Source)))
+      Replace(A, IndexForms(Table).exact(Counts.front()));
+  return P;
+}
 
 /// Whether A - B + Plus is above 0 throughout the interior, which shrinks to
 /// make that so, or throughout is not.
 std::optional<bool> Splitter::isPositive(Value *A, Value *B, int64_t Plus) {
   Atoms Table;
   IndexForms Forms(Table);
-  const Polynomial Gap = Forms.exact(A) - Forms.exact(B) + Plus,
+  Values Factors;
+  const Polynomial Gap = unstretched(
+                       Table, Forms.exact(A) - Forms.exact(B) + Plus, Factors),
                    FromFront = Table.leaf(indexOf(*Interior)),
                    FromBack = Forms.exact(withoutFloor(Loop.operand(0))) - 1 -
                               FromFront;
@@ -39,7 +74,10 @@ std::optional<bool> Splitter::isPositive(Value *A, Value *B, int64_t Plus) {
     for (const bool Grows : {true, false}) {
       const auto Needed =
           (Grows ? Distance - Gap + 1 : Distance + Gap).asConstant();
-      if (Needed && *Needed <= MaxBorder) {
+      if (Needed && *Needed <= MaxBorder &&
+          llvm::none_of(Factors,
+                        [&](const Value *V) { return Interior->defines(V); })) {
+        Ones.insert(Factors.begin(), Factors.end());
         *Border = std::max(*Border, *Needed);
         return Grows;
       }
@@ -92,7 +130,9 @@ void Splitter::run() {
   Code C(Builder(F, Interior));
   const Int Count = C(Loop.operand(0));
   if (Front + Back > 0) {
-    const Int Length = most(Count - Front - Back, 0);
+    Int Length = most(Count - Front - Back, 0);
+    for (Value *Factor : Ones)
+      Length = C.select(equal(C(Factor), 1), Length, 0);
     const auto CopyAt = [&](Op &Model, Int Index) {
       Rebuilder Copy(C, Model);
       Copy.Map.set(indexOf(Model), Index);

@@ -144,8 +144,10 @@ std::optional<Obstacle> offload(Function &F, Op &Given,
   const Int Count = most(C(Root->operand(0)), 0);
   Value *Array = C.allocate(most(Sums->bytes(C, Count), 1), "sums");
   Op *Product = Sums->produce(C, Code::Raised, Array, C(0), Count);
+  hoistInvariants(Scope{F, Product->block()});
   Sums->consume(F, *Root, indexOf(*Root), Array);
-  if (auto Why = offloadGrouped(F, *matchContraction(F, *Product), *Ahead))
+  moveIntoTry(F, *Product);
+  if (auto Why = offload(F, *Product, *Ahead))
     return Why;
   return offloadApart(F, *Root, Checks);
 }

@@ -185,8 +185,8 @@ std::optional<Obstacle> Attempt::tryToRaise() {
     buildEntry(Analysis);
     CheckText = describeChecks(Analysis);
     if (Ordered)
-      CheckText +=
-          (CheckText.empty() ? "" : " and ") + "that its rows lie in order"s;
+      CheckText += (CheckText.empty() ? "checks at run time " : " and ") +
+                   "that its rows lie in order"s;
     for (const Update &Each : Updates)
       makeAtomic(F, Each);
   }

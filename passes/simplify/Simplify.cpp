@@ -13,7 +13,8 @@ void simplify(const Scope &Within) {
                             hoistInvariants, countLoops})
       Changed |= Step(Within);
     // These need to see a body as it really is, once it is clean.
-    if (!Changed && !unrollShortLoops(Within) && !carrySearches(Within))
+    if (!Changed && !unrollShortLoops(Within) && !carrySearches(Within) &&
+        !carryOffsets(Within))
       return;
   }
 }

@@ -60,6 +60,10 @@ bool countLoops(const Scope &Within);
 ///   w[at]
 bool carrySearches(const Scope &Within);
 
+/// Lets a `while` carry offsets in the place of pointers that stay within one
+/// array, as those of a binary search do, so that its accesses have a base.
+bool carryOffsets(const Scope &Within);
+
 /// Replaces short loops of a fixed trip count by copies of their body.
 bool unrollShortLoops(const Scope &Within);
 

@@ -67,6 +67,13 @@ void Coherence::place(std::span<const Extent> Extents) {
 
 void Coherence::prepare(const ByteSet &Reads, const ByteSet &Writes,
                         const ByteSet &MayWrite) {
+  if (!Unset.empty()) {
+    const ByteSet Fresh = MayWrite & Unset;
+    Valid |= Fresh;
+    Owned |= Fresh;
+    Dirty |= Fresh;
+    Unset -= Writes | MayWrite;
+  }
   // These are copied even if valid: a twin must equal what the device has, and
   // another thread may have changed the host's copy since.
   const ByteSet NewTwins = MayWrite - Owned - Twinned - Writes;

@@ -33,6 +33,11 @@ public:
   /// Stores for the host. \p Bytes are up to date there, and lie in \p From.
   void store(const ByteSet &Bytes, std::span<const Queue::Part> From);
 
+  /// Says that nothing has stored to \p Bytes, so that a kernel which may write
+  /// them need not be sent them; and that the host may have, since.
+  void noteUnset(Range Bytes) { Unset |= ByteSet(Bytes); }
+  void noteSet(Range Bytes) { Unset -= ByteSet(Bytes); }
+
   /// Spares the commit \p Bytes, which nothing will read again.
   void discard(Range Bytes) { Dirty -= ByteSet(Bytes); }
   /// Waits for the device, and brings its results to the host, but for those in
@@ -80,7 +85,7 @@ private:
 
   /// Up to date on the device. This includes all that is dirty.
   ByteSet Valid, Dirty;
-  ByteSet Overwritten;
+  ByteSet Unset, Overwritten;
   /// From the end of each whole array to its start.
   std::map<Address, Address> Wholes;
   /// Surely written by some kernel, and so the region's own to store to.

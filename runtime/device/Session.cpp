@@ -33,7 +33,9 @@ char *Session::temporary(unsigned Which, Address Size) {
     if (Each.Which == Which && Each.Size == Size)
       return Each.Bytes.get();
   Temporaries.push_back({Which, Size, {cuke_rt_allocate(Size), cuke_rt_free}});
-  return Temporaries.back().Bytes.get();
+  char *const Made = Temporaries.back().Bytes.get();
+  Memory.noteUnset({addressOf(Made), addressOf(Made) + Size});
+  return Made;
 }
 
 void Session::settleHost() {

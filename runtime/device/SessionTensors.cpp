@@ -52,6 +52,7 @@ TensorBlock *SessionTensors::reuse(Address Size) {
 TensorBlock &SessionTensors::make(Address Size) {
   TensorBlock &Block = makeTensor(Size);
   enter(Block).IsNew = true;
+  Memory.noteUnset(elementsOf(Block));
   Memory.treatAsWhole(elementsOf(Block));
   return Block;
 }

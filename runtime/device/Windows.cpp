@@ -120,6 +120,7 @@ void Windows::applyDrafts() {
   for (const auto &[Start, Each] : Drafts) {
     if (!Each.Original)
       continue;
+    Memory.noteSet(Each.Bytes);
     const ByteSet Changes =
         ByteSet::differences(Each.Bytes, Each.Text.get(), Each.Original.get());
     (Each.IsOfDevice ? OfDevice : OfHost) |= Changes;
