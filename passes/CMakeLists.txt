@@ -91,9 +91,11 @@ add_library(cuke_passes STATIC
   schedule/Scan.cpp
   schedule/Scatter.cpp
   schedule/Schedule.cpp
+  schedule/SortedScatter.cpp
   schedule/Swaps.cpp
   schedule/Targets.cpp
   schedule/TimeTiles.cpp
+  schedule/UpdateSites.cpp
   schedule/Wavefront.cpp
   simplify/CarryOffsets.cpp
   simplify/CarrySearches.cpp

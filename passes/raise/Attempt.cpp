@@ -229,14 +229,18 @@ std::optional<Obstacle> Attempt::trySchedule() {
     buildEntry(Analysis);
     CheckText = describeChecks(Analysis);
     Code C(Builder(F, Root));
-    Root->replaceWith(Plan->build(C, Analysis, *Root));
+    const Values Results = Plan->build(C, Analysis, *Root);
+    if (Plan->hasFailed())
+      return Obstacle{};
+    Root->replaceWith(Results);
     Root = nullptr;
   }
   simplify(Scope{F, Gate->block(0)});
+  for (Op *Loop : outermostLoops(Gate->block(0)))
+    if (!ToDevice || Loop->Attrs.Independent)
+      raise(*Loop);
   if (ToDevice)
     return offloadEach();
-  for (Op *Loop : outermostLoops(Gate->block(0)))
-    raise(*Loop);
   // One of the values that it carries has no combiner.
   if (!collect(*Gate, [](const Op &O) {
          return O.Attrs.Coarse && !isRaised(O);

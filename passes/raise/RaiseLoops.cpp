@@ -94,7 +94,8 @@ bool Raiser::schedule(Op &Loop) {
   // Strips come before a scatter, since they keep every rounding.
   static constexpr Recogniser ForCpu[] = {asCompaction, asScan,   asTimeTiles,
                                           asScatter,    asPivots, asWavefront};
-  static constexpr Recogniser ForDevice[] = {asDeviceCompaction, asDeviceScan};
+  static constexpr Recogniser ForDevice[] = {asDeviceCompaction, asDeviceScan,
+                                             asSortedScatter};
   for (const Recogniser Recognise :
        ToDevice ? llvm::ArrayRef(ForDevice) : llvm::ArrayRef(ForCpu)) {
     const SchedulePtr Plan = Recognise(F, Loop);

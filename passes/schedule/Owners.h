@@ -2,7 +2,7 @@
 #define CUKE_PASSES_SCHEDULE_OWNERS_H
 
 #include "passes/loops/Staging.h"
-#include "passes/schedule/Targets.h"
+#include "passes/schedule/UpdateSites.h"
 
 namespace cuke::passes {
 
@@ -22,25 +22,14 @@ public:
   void build();
 
 private:
-  struct Site {
-    const Target *Array;
-    Update Pair;
-    /// In the loop's body: the number of a row, or else an element's offset.
-    Value *Place;
-    bool IsRow;
-  };
-
   Owners(Code &C, Op &Root) : C(C), Root(Root) {}
-  bool addSites(Nest &Analysis, const Target &Array);
-  Int owns(const Site &Each, Rebuilder &Copy, Int Thread);
+  Int owns(const UpdateSites::Site &Each, Rebuilder &Copy, Int Thread);
   Op *buildUpdates(Int Thread, Int Count, llvm::function_ref<Int(Int)> IndexAt);
   void buildThreads(Int First, Int Count, Value *Staged);
 
   Code &C;
   Op &Root;
-  std::vector<Site> Sites;
-  /// Each must be at least 0, or else rows may overlap.
-  std::vector<Int> Slack;
+  UpdateSites Sites;
   std::optional<StagedSums> Sums;
   Int Threads;
 };

@@ -31,6 +31,8 @@ public:
   virtual std::string describe() const = 0;
   /// False if it copies the loops in the body one by one.
   virtual bool keepsBodyWhole() const { return false; }
+  /// Whether `build` found that it does not fit after all.
+  virtual bool hasFailed() const { return false; }
   /// Whether what it builds may find the sizes unsuitable, and abandon.
   virtual bool mayGiveUp() const { return false; }
 };
@@ -42,6 +44,10 @@ using SchedulePtr = std::unique_ptr<Schedule>;
 /// `bins[f(i)] += w`: each chunk adds to a copy of its own, and the copies are
 /// merged in order. A large array is shared out among the threads instead.
 SchedulePtr asScatter(Function &F, Op &Loop);
+/// The same on a device, where atomics on floats would round differently from
+/// run to run. The updates are sorted by place, and a thread makes those of
+/// one.
+SchedulePtr asSortedScatter(Function &F, Op &Loop);
 /// `s += x[i]; y[i] = s`, and `y[i] = y[i - 1] + x[i]`.
 SchedulePtr asScan(Function &F, Op &Loop);
 SchedulePtr asDeviceScan(Function &F, Op &Loop);

@@ -68,11 +68,11 @@ void Coherence::place(std::span<const Extent> Extents) {
 void Coherence::prepare(const ByteSet &Reads, const ByteSet &Writes,
                         const ByteSet &MayWrite) {
   if (!Unset.empty()) {
-    const ByteSet Fresh = MayWrite & Unset;
+    const ByteSet Fresh = (Reads | MayWrite) & Unset;
     Valid |= Fresh;
     Owned |= Fresh;
     Dirty |= Fresh;
-    Unset -= Writes | MayWrite;
+    Unset -= Writes | Fresh;
   }
   // These are copied even if valid: a twin must equal what the device has, and
   // another thread may have changed the host's copy since.

@@ -33,8 +33,8 @@ public:
   /// Stores for the host. \p Bytes are up to date there, and lie in \p From.
   void store(const ByteSet &Bytes, std::span<const Queue::Part> From);
 
-  /// Says that nothing has stored to \p Bytes, so that a kernel which may write
-  /// them need not be sent them; and that the host may have, since.
+  /// Says that nothing has stored to \p Bytes, so that no kernel need be sent
+  /// them; and that the host may have, since.
   void noteUnset(Range Bytes) { Unset |= ByteSet(Bytes); }
   void noteSet(Range Bytes) { Unset -= ByteSet(Bytes); }
 

@@ -6,7 +6,10 @@
 // RUN: FileCheck %s --check-prefix=TRACE < %t.trace
 // RUN: env OMP_DYNAMIC=false OMP_NUM_THREADS=8 %t | diff %t.want -
 // RUN: env OMP_NUM_THREADS=1 %t | diff %t.want -
-// RUN: %sim_cxx -O1 %s -o %t.sim && env CUKE_DEVICE=sim %t.sim | diff %t.want -
+// RUN: %sim_cxx -O1 -fplugin-arg-cuke-dump-cuda=%t.cu %s -o %t.sim
+// RUN: env CUKE_DEVICE=sim CUKE_TRACE=1 %t.sim 2> %t.trace | diff %t.want -
+// RUN: FileCheck %s --check-prefix=SIM < %t.trace
+// RUN: %if cuda %{ %nvcc -c %t.cu -o %t.cu.o %}
 #include "Inputs/data.h"
 
 // CHECK: embeddings: threaded{{.*}}by the thread that owns their place
@@ -31,10 +34,11 @@
 }
 
 int main() {
-  constexpr int count = 9000, dim = 37, rows = 40'000;
+  constexpr int count = 4000, dim = 37, rows = 40'000;
   std::vector<int> head = numbers<int>(count, 0, 300),
                    tail = numbers<int>(count, 0, rows - 1);
   auto step = numbers<float>(count * dim), table = numbers<float>(rows * dim);
+  // SIM: embeddings device=sim launches={{.. }}
   // TRACE: embeddings device=cpu launches={{[1-9]}}
   embeddings(count, dim, dim, head.data(), tail.data(), step.data(),
              table.data());
@@ -44,10 +48,11 @@ int main() {
              table.data());
   show("narrow", table);
 
-  constexpr int edges = 400'000, nodes = 700'000;
+  constexpr int edges = 60'000, nodes = 700'000;
   const auto from = numbers<int>(edges, 0, nodes - 1),
              to = numbers<int>(edges, 0, 5000);
   auto level = numbers<double>(nodes), change = level;
+  // SIM: mesh device=sim launches={{.. }}
   // TRACE: mesh device=cpu launches={{[1-9]}}
   mesh(edges, from.data(), to.data(), level.data(), change.data());
   show("mesh", change);

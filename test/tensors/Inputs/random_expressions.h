@@ -14,7 +14,8 @@ using matrix = cuke::tensor<unsigned, 2>;
 #define PARAMETERS                                                             \
   matrix &a, const matrix &b, cuke::view<unsigned, 2> w, const matrix &t,      \
       const matrix &column, const vector &r, const vector &c,                  \
-      const cuke::tensor<int, 1> &rows, unsigned s, int steps
+      const cuke::tensor<int, 1> &rows, unsigned s, int steps,                 \
+      const cuke::tensor<unsigned, 3> &cube
 
 constexpr auto near = [](auto v) { return v(-1, 0) + 3 * v(0, 2) - v(1, -1); };
 constexpr auto add = [](auto... x) { return (x + ...); };
@@ -47,7 +48,8 @@ inline void check(matrix (*kernel)(PARAMETERS), index_t n, index_t m,
   const auto rows = cuke::cast<int>(noise(shape(n)) % unsigned(n + !n));
   try {
     print(kernel(a, how == twist::aliased ? a : b, w, t, noise(shape(n, 1)),
-                 noise(shape(m)), noise(shape(n)), rows, 5, int(n % 4)));
+                 noise(shape(m)), noise(shape(n)), rows, 5, int(n % 4),
+                 noise(shape(3, m, m))));
   } catch (const std::exception &error) {
     std::printf(" %s", error.what());
   }

@@ -44,6 +44,7 @@ FORMS = {
         "{{ return unsigned(x * i + j); }})",
         "narrow(cuke::sum_by_key({M}, rows, a.extent(0)))",
         "cuke::keep({M} * 3u)",
+        'cuke::einsum<"bi,bij->bj">({M}, cube[rows % 3])',
     ],
     "T": ["transpose({M})", "({T} * {T})", "({T} + {C})"],
     "R": [
@@ -59,6 +60,7 @@ FORMS = {
         "cuke::reduce<1>({M}, 1u, [](unsigned x, unsigned y) {{ return x ^ y; }})",
         'cuke::einsum<"ij,ji->i">({M}, {T})',
         "({C} * {S})",
+        'cuke::einsum<"bi,bij,bj->b">({M}, cube[rows % 3], {M})',
     ],
     "S": [
         "unsigned(sum({M}))",
