@@ -75,7 +75,7 @@ STATEMENTS = [
     "a = copy({M});",
     "a(all, slice(1)) = {M}(all, slice(0, -1));",
     "w(slice(0, -1)) ^= {M}(slice(1));",
-    "w = {M};",
+    "w(all) = {M};",
     "for (int step = 0; step < steps; ++step) a = a + {M};",
     "for (int step = 0; step < steps; ++step) u = cuke::stencil(u, "
     "cuke::border::clamp, near) + {M};",
