@@ -1,6 +1,6 @@
 // RESCAL scores of a batch of knowledge-graph triples: E[h]^T Proj[r] E[t].
 // RUN: %right_on_sim
-// RUN: %ran_on_sim
+// RUN: %grouped_on_sim
 // RUN: %if cuda %{ %compiles_under_nvcc %}
 #include "harness.h"
 #include <vector>

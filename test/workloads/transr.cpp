@@ -1,6 +1,6 @@
 // TransR for a batch of knowledge-graph triples: (E[h] - E[t])^T Proj[r] + R[r].
 // RUN: %right_on_sim
-// RUN: %ran_on_sim
+// RUN: %grouped_on_sim
 // RUN: %if cuda %{ %compiles_under_nvcc %}
 #include "harness.h"
 #include <vector>
