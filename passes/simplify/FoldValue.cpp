@@ -25,7 +25,8 @@ bool areOpposites(const Value *A, const Value *B) {
 /// `a < b` and `b < a`.
 bool areExclusive(const Value *A, const Value *B) {
   const Op *First = definedBy(A, Lt), *Second = definedBy(B, Lt);
-  return First && Second && llvm::equal(First->operands(), llvm::reverse(Second->operands()));
+  return First && Second &&
+         llvm::equal(First->operands(), llvm::reverse(Second->operands()));
 }
 
 /// Whether the low bits of an operation depend on its operands' low bits alone.
