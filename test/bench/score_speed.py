@@ -163,9 +163,11 @@ def main() -> None:
         program = peers.build(cuke, HERE / "scores.cpp", Path(scratch, "scores"))
         parts = [
             "# Measured speed of score functions\n",
-            f"Written by `test/bench/score-speed` on {peers.CORES} cores of "
-            f"{processor_name()}, at dimension {DIM} with {RELATIONS} relations. "
-            "[performance.md](performance.md#score-functions) gives the method.\n",
+            (
+                f"Written by `test/bench/score-speed` on {peers.CORES} cores of "
+                f"{processor_name()}, at dimension {DIM} with {RELATIONS} relations. "
+                "[performance.md](performance.md#score-functions) gives the method.\n"
+            ),
             scores_table(program, options.batches),
             working_memory(program, max(options.batches)),
             cost_of_inspection(program, max(options.batches)),

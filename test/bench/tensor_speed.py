@@ -132,9 +132,11 @@ def main() -> None:
     cuke = [*peers.commands_for("cuke", "", options.prefix.resolve())[0], INCLUDE]
     parts = [
         "# Measured speed of tensors\n",
-        f"Written by `test/bench/tensor-speed`, from the best of {options.runs} runs "
-        f"on {peers.CORES} cores of {processor_name()}. "
-        "[performance.md](performance.md#tensors) gives the method.\n",
+        (
+            f"Written by `test/bench/tensor-speed`, from the best of {options.runs} runs "
+            f"on {peers.CORES} cores of {processor_name()}. "
+            "[performance.md](performance.md#tensors) gives the method.\n"
+        ),
     ]
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)

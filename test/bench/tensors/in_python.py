@@ -5,19 +5,22 @@ import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from types import ModuleType
+from typing import TypeAlias
 
 import numpy as np
 
 STENCIL_STEPS = 20
+# What is used here of the NumPy interface, PyTorch's tensors have too.
+Array: TypeAlias = np.ndarray
 
 
-def chain(xp: Any, a: Any, b: Any, c: Any) -> Any:
+def chain(xp: ModuleType, a: Array, b: Array, c: Array) -> Array:
     affine = a * b + c
     return affine.clip(min=0) / xp.sqrt(a * a + b * b + 1) - 0.5 * affine
 
 
-def softmax(xp: Any, x: Any) -> Any:
+def softmax(xp: ModuleType, x: Array) -> Array:
     if xp is not np:
         return xp.softmax(x, -1)
     weights = np.exp(x - x.max(-1, keepdims=True))
@@ -25,7 +28,7 @@ def softmax(xp: Any, x: Any) -> Any:
     return weights
 
 
-def layer_norm(xp: Any, x: Any, gamma: Any, beta: Any) -> Any:
+def layer_norm(xp: ModuleType, x: Array, gamma: Array, beta: Array) -> Array:
     if xp is not np:
         return xp.nn.functional.layer_norm(x, gamma.shape, gamma, beta)
     centred = x - x.mean(1, keepdims=True)
@@ -33,32 +36,34 @@ def layer_norm(xp: Any, x: Any, gamma: Any, beta: Any) -> Any:
     return centred / np.sqrt(variance + 1e-5) * gamma + beta
 
 
-def perceptron(xp: Any, x: Any, w1: Any, b1: Any, w2: Any, b2: Any) -> Any:
+def perceptron(
+    xp: ModuleType, x: Array, w1: Array, b1: Array, w2: Array, b2: Array
+) -> Array:
     return (x @ w1 + b1).clip(min=0) @ w2 + b2
 
 
-def nearest(xp: Any, points: Any, centres: Any) -> Any:
+def nearest(xp: ModuleType, points: Array, centres: Array) -> Array:
     return ((points[:, None] - centres) ** 2).sum(2).argmin(1)
 
 
-def stencil(xp: Any, u: Any) -> Any:
+def stencil(xp: ModuleType, u: Array) -> Array:
     for _ in range(STENCIL_STEPS):
         v = np.pad(u, 1) if xp is np else xp.nn.functional.pad(u, (1, 1, 1, 1))
         u = 0.25 * (v[:-2, 1:-1] + v[2:, 1:-1] + v[1:-1, :-2] + v[1:-1, 2:])
     return u
 
 
-def filter_sum(xp: Any, x: Any) -> Any:
+def filter_sum(xp: ModuleType, x: Array) -> Array:
     # torch.compile cannot fuse a mask, so it is given the form that it can.
     kept = x[x > 0.25] if xp is np else xp.where(x > 0.25, x, 0)
     return kept.sum().reshape(1)
 
 
-def attention(xp: Any, q: Any, k: Any, v: Any) -> Any:
+def attention(xp: ModuleType, q: Array, k: Array, v: Array) -> Array:
     return softmax(xp, q @ k.swapaxes(1, 2) / math.sqrt(q.shape[2])) @ v
 
 
-def fastest(call: Callable[[], Any]) -> float:
+def fastest(call: Callable[[], object]) -> float:
     """As in test/workloads/timing.h."""
     call()
     times: list[float] = []

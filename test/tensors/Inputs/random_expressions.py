@@ -40,8 +40,10 @@ FORMS = {
         "cuke::stencil({M}, cuke::neighbourhood<2>, 7u, add)",
         "matmul({M}, matmul({T}, {M}))",
         "cuke::map_axis({M}, [&](auto x) {{ return x * dot(x, r) + r; }})",
-        "cuke::map_with_index({M}, [](unsigned x, auto i, auto j) "
-        "{{ return unsigned(x * i + j); }})",
+        (
+            "cuke::map_with_index({M}, [](unsigned x, auto i, auto j) "
+            "{{ return unsigned(x * i + j); }})"
+        ),
         "narrow(cuke::sum_by_key({M}, rows, a.extent(0)))",
         "cuke::keep({M} * 3u)",
         'cuke::einsum<"bi,bij->bj">({M}, cube[rows % 3])',
@@ -77,10 +79,14 @@ STATEMENTS = [
     "w(slice(0, -1)) ^= {M}(slice(1));",
     "w(all) = {M};",
     "for (int step = 0; step < steps; ++step) a = a + {M};",
-    "for (int step = 0; step < steps; ++step) u = cuke::stencil(u, "
-    "cuke::border::clamp, near) + {M};",
-    "for (int step = 0; step < steps; ++step) w(slice(1, -1), all) = "
-    "w(slice(2)) + w(slice(0, -2));",
+    (
+        "for (int step = 0; step < steps; ++step) u = cuke::stencil(u, "
+        "cuke::border::clamp, near) + {M};"
+    ),
+    (
+        "for (int step = 0; step < steps; ++step) w(slice(1, -1), all) = "
+        "w(slice(2)) + w(slice(0, -2));"
+    ),
     "for (int k = 0; k < steps && sum(u) % 5 != 0; ++k) u = u * 3u + {R};",
     "if ({S} % 2) u = {M} + 1u;",
     "for (index_t i = 0; i < u.extent(0); ++i) u[i] += {R} * unsigned(i);",
