@@ -13,31 +13,34 @@ using cuke::shape;
 constexpr index_t block = 8;
 
 // The rows of all tails of each triple's block.
-cube tails(const matrix &E, const ids &t) {
-  return E[t[cuke::generate(shape(t.size(), block), [](index_t b, index_t j) {
-    return b / block * block + j;
-  })]];
+cube tails(const matrix &entity, const ids &t) {
+  return entity[t[cuke::generate(
+      shape(t.size(), block),
+      [](index_t b, index_t j) { return b / block * block + j; })]];
 }
 
-[[cuke::kernel]] matrix negative_trans_e(const matrix &E, const matrix &R,
-                                         const ids &h, const ids &r,
-                                         const ids &t) {
-  return cuke::norm<2>((E[h] + R[r])(all, new_axis) - tails(E, t));
+[[cuke::kernel]] matrix negative_trans_e(const matrix &entity,
+                                         const matrix &relation, const ids &h,
+                                         const ids &r, const ids &t) {
+  return cuke::norm<2>((entity[h] + relation[r])(all, new_axis) -
+                       tails(entity, t));
 }
 
-[[cuke::kernel]] cube negative_trans_r(const matrix &E, const matrix &R,
-                                       const cube &M, const ids &h,
+[[cuke::kernel]] cube negative_trans_r(const matrix &entity,
+                                       const matrix &relation,
+                                       const cube &projection, const ids &h,
                                        const ids &r, const ids &t) {
-  return cuke::einsum<"bci,bij->bcj">(E[h](all, new_axis) - tails(E, t), M[r]) +
-         R[r](all, new_axis);
+  return cuke::einsum<"bci,bij->bcj">(
+             entity[h](all, new_axis) - tails(entity, t), projection[r]) +
+         relation[r](all, new_axis);
 }
 
-[[cuke::kernel]] matrix negative_trans_f(const matrix &E, const matrix &R,
-                                         const ids &h, const ids &r,
-                                         const ids &t) {
-  const cube head = E[h](all, new_axis), relation = R[r](all, new_axis),
-             tail = tails(E, t);
-  return cuke::sum<2>((head + relation) * tail + (tail - relation) * head);
+[[cuke::kernel]] matrix negative_trans_f(const matrix &entity,
+                                         const matrix &relation, const ids &h,
+                                         const ids &r, const ids &t) {
+  const cube head = entity[h](all, new_axis), link = relation[r](all, new_axis),
+             tail = tails(entity, t);
+  return cuke::sum<2>((head + link) * tail + (tail - link) * head);
 }
 
 template <int Rank> cuke::tensor<float, Rank> embeddings(shape<Rank> extents) {
@@ -51,17 +54,21 @@ ids choose(index_t count, int among) {
 
 int main() {
   constexpr int entities = 2000, relations = 12, dim = 64, batch = 512;
-  const matrix E = embeddings(shape(entities, dim)),
-               R = embeddings(shape(relations, dim)), W = embeddings(R.shape());
-  const cube M = embeddings(shape(relations, dim, dim));
+  const matrix entity = embeddings(shape(entities, dim)),
+               relation = embeddings(shape(relations, dim)),
+               plane = embeddings(relation.shape());
+  const cube projection = embeddings(shape(relations, dim, dim));
   const ids h = choose(batch, entities), r = choose(batch, relations),
             t = choose(batch, entities);
   const auto score = [&] {
-    return std::tuple(trans_e(E, R, h, r, t), trans_h(E, R, W, h, r, t),
-                      trans_r(E, R, M, h, r, t), trans_f(E, R, h, r, t),
-                      rescal(E, M, h, r, t), negative_trans_e(E, R, h, r, t),
-                      negative_trans_r(E, R, M, h, r, t),
-                      negative_trans_f(E, R, h, r, t));
+    return std::tuple(trans_e(entity, relation, h, r, t),
+                      trans_h(entity, relation, plane, h, r, t),
+                      trans_r(entity, relation, projection, h, r, t),
+                      trans_f(entity, relation, h, r, t),
+                      rescal(entity, projection, h, r, t),
+                      negative_trans_e(entity, relation, h, r, t),
+                      negative_trans_r(entity, relation, projection, h, r, t),
+                      negative_trans_f(entity, relation, h, r, t));
   };
   print_time(score);
   print_checksum(std::apply(

@@ -35,9 +35,10 @@ struct graph {
 };
 
 // Moves true tails nearer than false ones, and gives the loss before the step.
-[[cuke::kernel]] float step(matrix &E, matrix &R, const ids &h, const ids &r,
-                            const ids &t, const ids &wrong) {
-  const matrix near = E[h] + R[r] - E[t], far = E[h] + R[r] - E[wrong];
+[[cuke::kernel]] float step(matrix &entity, matrix &relation, const ids &h,
+                            const ids &r, const ids &t, const ids &wrong) {
+  const matrix near = entity[h] + relation[r] - entity[t],
+               far = entity[h] + relation[r] - entity[wrong];
   const auto margin = 1 + cuke::sum<1>(near * near - far * far);
   const matrix slope = (1 / (1 + exp(-margin)))(all, new_axis);
   const auto mean_by = [](const matrix &terms, const ids &keys,
@@ -48,9 +49,10 @@ struct graph {
            maximum(uses, 1)(all, new_axis);
   };
   const matrix both = slope * (near - far);
-  E -= 0.5F * (mean_by(both, h, E) - mean_by(slope * near, t, E) +
-               mean_by(slope * far, wrong, E));
-  R -= 0.5F * mean_by(both, r, R);
+  entity -=
+      0.5F * (mean_by(both, h, entity) - mean_by(slope * near, t, entity) +
+              mean_by(slope * far, wrong, entity));
+  relation -= 0.5F * mean_by(both, r, relation);
   return mean(log1p(exp(margin)));
 }
 
@@ -72,15 +74,16 @@ int main(int argc, char **argv) {
       return (next_random() - 0.5F) / 4;
     });
   };
-  matrix E = table(data.entities.size()), R = table(data.relations.size());
+  matrix entity = table(data.entities.size()),
+         relation = table(data.relations.size());
   const ids h = cuke::view(data.heads), r = cuke::view(data.kinds),
             t = cuke::view(data.tails);
   std::vector<float> losses;
   print_time([&] {
     const ids wrong = cuke::map(t, [&](int) {
-      return int(double(next_random()) * double(E.extent(0)));
+      return int(double(next_random()) * double(entity.extent(0)));
     });
-    losses.push_back(step(E, R, h, r, t, wrong));
+    losses.push_back(step(entity, relation, h, r, t, wrong));
   });
   std::printf("loss %.2f at first, and %.2f at last\n", losses.front(),
               losses.back());

@@ -1,8 +1,8 @@
 // The score functions of knowledge-graph embeddings, for a batch of triples
-// (head, relation, tail). E has a row for each entity; R, W and M have a row or
-// a matrix for each relation.
+// (head, relation, tail). `entity` has a row for each entity; the other tables
+// have a row or a matrix for each relation.
 //
-// No gather is stored. Where M[r] picks a matrix, cuke groups the triples by
+// No gather is stored. Where `r` picks a matrix, cuke groups the triples by
 // relation as it runs, and multiplies each group by its matrix at once.
 #ifndef CUKE_EXAMPLES_SCORES_H
 #define CUKE_EXAMPLES_SCORES_H
@@ -14,35 +14,40 @@ using vector = cuke::tensor<float, 1>;
 using matrix = cuke::tensor<float, 2>;
 using cube = cuke::tensor<float, 3>;
 
-[[cuke::kernel]] inline matrix trans_e(const matrix &E, const matrix &R,
-                                       const ids &h, const ids &r,
-                                       const ids &t) {
-  return E[h] - E[t] + R[r];
-}
-
-[[cuke::kernel]] inline matrix trans_h(const matrix &E, const matrix &R,
-                                       const matrix &W, const ids &h,
+[[cuke::kernel]] inline matrix trans_e(const matrix &entity,
+                                       const matrix &relation, const ids &h,
                                        const ids &r, const ids &t) {
-  const matrix gap = E[h] - E[t], normal = W[r];
-  return gap + R[r] - cuke::sum<1>(normal * gap, cuke::keep_dims) * normal;
+  return entity[h] - entity[t] + relation[r];
 }
 
-[[cuke::kernel]] inline matrix trans_r(const matrix &E, const matrix &R,
-                                       const cube &M, const ids &h,
+[[cuke::kernel]] inline matrix trans_h(const matrix &entity,
+                                       const matrix &relation,
+                                       const matrix &plane, const ids &h,
                                        const ids &r, const ids &t) {
-  return cuke::einsum<"bi,bij->bj">(E[h] - E[t], M[r]) + R[r];
+  const matrix gap = entity[h] - entity[t], normal = plane[r];
+  return gap + relation[r] -
+         cuke::sum<1>(normal * gap, cuke::keep_dims) * normal;
 }
 
-[[cuke::kernel]] inline vector trans_f(const matrix &E, const matrix &R,
-                                       const ids &h, const ids &r,
-                                       const ids &t) {
-  return cuke::sum<1>((E[h] + R[r]) * E[t] + (E[t] - R[r]) * E[h]);
+[[cuke::kernel]] inline matrix trans_r(const matrix &entity,
+                                       const matrix &relation,
+                                       const cube &projection, const ids &h,
+                                       const ids &r, const ids &t) {
+  return cuke::einsum<"bi,bij->bj">(entity[h] - entity[t], projection[r]) +
+         relation[r];
 }
 
-[[cuke::kernel]] inline vector rescal(const matrix &E, const cube &M,
-                                      const ids &h, const ids &r,
-                                      const ids &t) {
-  return cuke::einsum<"bi,bij,bj->b">(E[h], M[r], E[t]);
+[[cuke::kernel]] inline vector trans_f(const matrix &entity,
+                                       const matrix &relation, const ids &h,
+                                       const ids &r, const ids &t) {
+  return cuke::sum<1>((entity[h] + relation[r]) * entity[t] +
+                      (entity[t] - relation[r]) * entity[h]);
+}
+
+[[cuke::kernel]] inline vector rescal(const matrix &entity,
+                                      const cube &projection, const ids &h,
+                                      const ids &r, const ids &t) {
+  return cuke::einsum<"bi,bij,bj->b">(entity[h], projection[r], entity[t]);
 }
 
 #endif

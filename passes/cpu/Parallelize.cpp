@@ -185,7 +185,9 @@ void Splitter::run() {
     const auto Shape = VectorPlanner(F, TypicalWidth).shapeOf(Root);
     Granule = Shape ? Shape->iterations() : 1;
   }
-  if (Granule == 1 && !Root.Attrs.Coarse && (Rows = findSegments(Root)))
+  if (Granule == 1 && !Root.Attrs.Coarse)
+    Rows = findSegments(Root);
+  if (Rows)
     Rows->loadEnds(B);
   Value *Work = buildWork(Root, 1);
   buildChunking(Work, Granule);

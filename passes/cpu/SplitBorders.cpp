@@ -10,9 +10,9 @@ namespace {
 /// The border runs without vectors.
 constexpr int64_t MaxBorder = 16;
 
-class Splitter {
+class BorderSplitter {
 public:
-  Splitter(Function &F, Op &Loop) : F(F), Loop(Loop) {}
+  BorderSplitter(Function &F, Op &Loop) : F(F), Loop(Loop) {}
   void run();
 
 private:
@@ -31,8 +31,8 @@ private:
 
 /// \p P if the axis is not broadcast, so that its extents are the trip count.
 /// Adds to \p Factors what says so.
-Polynomial Splitter::unstretched(Atoms &Table, Polynomial P,
-                                 Values &Factors) const {
+Polynomial BorderSplitter::unstretched(Atoms &Table, Polynomial P,
+                                       Values &Factors) const {
   const auto Replace = [&](Atom A, const Polynomial &By) {
     P = P + P.coefficientOf(A) * (By - Polynomial::of(A));
   };
@@ -60,7 +60,8 @@ Polynomial Splitter::unstretched(Atoms &Table, Polynomial P,
 
 /// Whether A - B + Plus is above 0 throughout the interior, which shrinks to
 /// make that so, or throughout is not.
-std::optional<bool> Splitter::isPositive(Value *A, Value *B, int64_t Plus) {
+std::optional<bool> BorderSplitter::isPositive(Value *A, Value *B,
+                                               int64_t Plus) {
   Atoms Table;
   IndexForms Forms(Table);
   Values Factors;
@@ -86,7 +87,7 @@ std::optional<bool> Splitter::isPositive(Value *A, Value *B, int64_t Plus) {
 }
 
 /// What \p O gives in the interior, or null.
-Value *Splitter::withinBorders(const Op &O) {
+Value *BorderSplitter::withinBorders(const Op &O) {
   if (O.operands().size() != 2 || !O.operand(0)->type().isInteger())
     return nullptr;
   Value *A = O.operand(0), *B = O.operand(1);
@@ -118,7 +119,7 @@ Value *Splitter::withinBorders(const Op &O) {
   }
 }
 
-void Splitter::run() {
+void BorderSplitter::run() {
   ValueMap Map;
   Interior = Builder(F, &Loop).clone(Loop, Map);
   for (Op *O : collect(Interior->block(), [&](const Op &Each) {
@@ -157,7 +158,7 @@ void splitBorders(Function &F) {
                 !containsLoop(O.block()) &&
                 rangeOf(O.operand(0)).High > 8 * MaxBorder;
        }))
-    Splitter(F, *Loop).run();
+    BorderSplitter(F, *Loop).run();
 }
 
 } // namespace cuke::passes

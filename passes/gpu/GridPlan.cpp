@@ -9,7 +9,7 @@ namespace cuke::passes {
 namespace {
 
 // The bytes that an access moves for each thread. Memory comes in sectors.
-constexpr double Scattered = 32, Broadcast = 1;
+constexpr double Scattered = 32, SameAddress = 1;
 /// What a team's merge is worth, in the same terms.
 constexpr double MergeCost = 3 * Scattered;
 
@@ -138,7 +138,7 @@ double Planner::bytesMoved(const Op &Access, const Op &AlongX) {
     if (How == Change::Smooth)
       Stride += std::abs(static_cast<double>(*Factor));
   }
-  return std::clamp(Stride, Broadcast, Scattered);
+  return std::clamp(Stride, SameAddress, Scattered);
 }
 
 double Planner::timesRun(const Op &O) const {

@@ -11,14 +11,14 @@ constexpr int64_t TileRows = 64;
 constexpr int64_t MaxPadding = 4;
 /// Each key is looked for among all iterations, a chunk at a time.
 constexpr int64_t MaxKeys = 4096, ChunkLength = 256;
-constexpr Type Entry = Scalar::I64;
+constexpr Type EntryType = Scalar::I64;
 
 Int readEntry(Code &C, Value *Array, Int At) {
-  return C(C.B.load(Entry, C.element(Array, At, Entry)));
+  return C(C.B.load(EntryType, C.element(Array, At, EntryType)));
 }
 
 void writeEntry(Code &C, Int Number, Value *Array, Int At) {
-  C.B.store(Number, C.element(Array, At, Entry));
+  C.B.store(Number, C.element(Array, At, EntryType));
 }
 
 Op *asReduction(Op *Loop, llvm::ArrayRef<Combiner> How) {
@@ -40,7 +40,7 @@ Op *addUp(Code &C, Int Count, llvm::function_ref<Int(Int)> Term) {
 Int RowGroups::sortIntoTiles(Code &C, Value *Keys, Int Lowest, Int Range) {
   const Int Count = C(Root.operand(0)), Chunks = divideUp(Count, ChunkLength);
   const auto NewArray = [&](Int Length, llvm::StringRef Name) {
-    return C.allocate(Length * Entry.bytes(), Name);
+    return C.allocate(Length * EntryType.bytes(), Name);
   };
   const auto Occurrences = [&](Int Bin, Int First, Int Length) {
     return C(addUp(C, Length, [&](Int At) {
@@ -102,8 +102,8 @@ RowGroups::RowGroups(Code &C, const Contraction &Nest,
       (TileRows <= Count) & (TileRows / 2 <= countOf(C, Nest.Columns)) &
       (1 < countOf(C, Nest.Steps)) & (0 < countOf(C, Nest.Rows)) &
       (0 < countOf(C, Nest.Batch));
-  Order = C.allocate(C.select(IsLarge, Count * MaxPadding, 1) * Entry.bytes(),
-                     "order");
+  Order = C.allocate(
+      C.select(IsLarge, Count * MaxPadding, 1) * EntryType.bytes(), "order");
   const auto Either = [&](Int Condition, llvm::function_ref<Int()> Then) {
     const auto Arm = [&](Builder &B) {
       const llvm::SaveAndRestore Here(C.B, B);
@@ -115,11 +115,11 @@ RowGroups::RowGroups(Code &C, const Contraction &Nest,
             ->result());
   };
   Tiles = Either(IsLarge, [&] {
-    Value *Keys = C.allocate(Count * Entry.bytes(), "keys");
+    Value *Keys = C.allocate(Count * EntryType.bytes(), "keys");
     const auto Look = [&](Int At, llvm::ArrayRef<Value *> Range) {
       Rebuilder Copy(C, Root);
       Copy.Map.set(indexOf(Root), At);
-      const Int Own = C(C.B.cast(Copy(Key), Entry));
+      const Int Own = C(C.B.cast(Copy(Key), EntryType));
       writeEntry(C, Own, Keys, At);
       return Values{least(Range[0], Own), most(Range[1], Own)};
     };
@@ -137,7 +137,8 @@ RowGroups::RowGroups(Code &C, const Contraction &Nest,
 
 void RowGroups::buildExecutor(Function &F) {
   Code C(Builder(F, &Root.parent()->front()));
-  C.B.create(OpKind::Need, {Order, C(0), C(Tiles) * (TileRows * Entry.bytes())})
+  C.B.create(OpKind::Need,
+             {Order, C(0), C(Tiles) * (TileRows * EntryType.bytes())})
       ->Attrs.Role = Role::Reads;
   C.B = Builder(F, &Root);
   const auto Tile = [&](Int Number) {

@@ -68,7 +68,9 @@ Op *Temporary::loopOver(const Polynomial &Index, unsigned Axis) {
     const Value *V = Table[Factor].Source;
     if (const Op *Stretch = definedBy(V, OpKind::Broadcast))
       Stretches.push_back(Stretch);
-    else if (Loop || !(Loop = loopOfIndex(V)))
+    else if (!Loop && loopOfIndex(V))
+      Loop = loopOfIndex(V);
+    else
       return nullptr;
   }
   if (!Loop)
