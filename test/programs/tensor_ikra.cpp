@@ -115,6 +115,7 @@ struct particle {
   double moment() const { return mass * place; }
   bool operator==(const particle &) const = default;
 };
+// NOLINTNEXTLINE(readability-identifier-naming): looked up in the root config.
 CUKE_SOA(particle, mass, partner, place);
 
 template <class Particles> [[cuke::kernel]] double move(Particles &all) {

@@ -3,10 +3,12 @@
 #include "driver.h"
 
 // For a batch in which triple b has the matrix b, and so needs no inspector.
-[[cuke::kernel]] matrix trans_r_in_order(const matrix &E, const matrix &R,
-                                         const cube &M, const ids &h,
+[[cuke::kernel]] matrix trans_r_in_order(const matrix &entity,
+                                         const matrix &relation,
+                                         const cube &projection, const ids &h,
                                          const ids &r, const ids &t) {
-  return cuke::einsum<"bi,bij->bj">(E[h] - E[t], M) + R[r];
+  return cuke::einsum<"bi,bij->bj">(entity[h] - entity[t], projection) +
+         relation[r];
 }
 
 int main(int argc, char **argv) {
