@@ -33,7 +33,7 @@ static bool goesOn(Atoms &Table, const Op &Access, const Op &Loop,
   return Next > 0 && Next <= BytesAhead;
 }
 
-static void prefetchIn(Function &F, Op &Loop, const Op &Launch) {
+static void prefetchStreamsOf(Function &F, Op &Loop, const Op &Launch) {
   Atoms Table;
   llvm::SmallVector<const Value *> Fetched;
   // The last access to an array tends to be the furthest ahead.
@@ -63,7 +63,7 @@ void prefetchStreams(Function &F) {
   for (Op *Launch : collect(F.body(), OpKind::Parallel))
     for (Op *Loop : collect(*Launch, OpKind::For))
       if (!containsLoop(Loop->block()) && !isRagged(*Loop))
-        prefetchIn(F, *Loop, *Launch);
+        prefetchStreamsOf(F, *Loop, *Launch);
 }
 
 } // namespace cuke::passes

@@ -70,7 +70,7 @@ std::optional<bool> BorderSplitter::isPositive(Value *A, Value *B,
                    FromFront = Table.leaf(indexOf(*Interior)),
                    FromBack = Forms.exact(withoutFloor(Loop.operand(0))) - 1 -
                               FromFront;
-  for (auto [Distance, Border] :
+  for (const auto &[Distance, Border] :
        {std::pair{FromFront, &Front}, {FromBack, &Back}})
     for (const bool Grows : {true, false}) {
       const auto Needed =

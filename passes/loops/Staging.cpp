@@ -215,7 +215,7 @@ std::optional<StagedSums> findStagedSums(Function &F, Op &Root) {
   for (const auto &Loops : Nests)
     if (llvm::all_of(llvm::drop_begin(Loops), IsUnordered))
       for (Op *Sum : leadingLoops(*Loops.back(), Root))
-        if (const StagedSums Sums(Loops, *Sum); selectsMatrix(F, Sums))
+        if (StagedSums Sums(Loops, *Sum); selectsMatrix(F, Sums))
           return Sums;
   return std::nullopt;
 }

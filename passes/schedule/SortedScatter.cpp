@@ -79,6 +79,7 @@ void SortedScatter::listUpdates(Code &C, Op &Root) {
     Copy.copyBody(Root.block());
   });
   std::vector<Update> Copies;
+  Copies.reserve(Sites.All.size());
   for (const UpdateSites::Site &Each : Sites.All)
     Copies.push_back(Each.in(Root, *Loop));
   for (auto [Number, Each, Pair, Place] :
