@@ -155,6 +155,15 @@ bool isRagged(const Op &Loop) {
          dependsOnLoad(Loop.operand(0), *Outer, 4);
 }
 
+llvm::SmallVector<Op *> usualVectorAccesses(Op &Loop) {
+  return collect(Loop, [&](const Op &O) {
+    const Op &Owner = O.parentOp() ? *O.parentOp() : O;
+    return isAccess(O) && accessedType(O).isVector() && !maskOf(O) &&
+           (&Owner == &Loop || (Owner.Attrs.Cold && Owner.parentOp() == &Loop &&
+                                O.parent() == &Owner.block(0)));
+  });
+}
+
 double expectedCount(const Op &Loop) {
   if (!Loop.isCounted() || isRagged(Loop))
     return RaggedCount;

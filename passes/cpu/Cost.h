@@ -25,6 +25,9 @@ double blockCost(const Block &Body, unsigned Width);
 /// the rows of a sparse matrix. Such loops tend to be short.
 bool isRagged(const Op &Loop);
 
+/// The accesses of whole vectors that a usual iteration of \p Loop makes.
+llvm::SmallVector<Op *> usualVectorAccesses(Op &Loop);
+
 /// The trip count of \p Loop, or a guess.
 double expectedCount(const Op &Loop);
 

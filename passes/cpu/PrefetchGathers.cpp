@@ -1,6 +1,7 @@
 #include "passes/cpu/PrefetchGathers.h"
 
 #include "passes/analysis/Alias.h"
+#include "passes/analysis/IndexForms.h"
 #include "passes/cpu/Cost.h"
 #include "passes/loops/Code.h"
 #include "passes/loops/Dependences.h"
@@ -25,20 +26,34 @@ static bool isGathered(const Op &Access, Op &Rows) {
          });
 }
 
+/// Whether \p Access likely lies within \p Bytes of \p Other.
+static bool isNear(Atoms &Table, const Op &Access, const Op &Other,
+                   int64_t Bytes) {
+  const auto Hopeful = [](const Polynomial &, Interval) { return true; };
+  IndexForms Forms(Table, Hopeful);
+  const std::optional<int64_t> Gap =
+      likelyValueOf(Table, Forms.offsetOf(addressOf(Access)) -
+                               Forms.offsetOf(addressOf(Other)));
+  return baseOf(addressOf(Access)) == baseOf(addressOf(Other)) && Gap &&
+         std::abs(*Gap) < Bytes;
+}
+
 static void prefetchIn(Function &F, Op &Rows, Op &Loop) {
   Atoms Table;
-  Values Fetched;
-  for (Op *Load : collect(Loop, OpKind::Load)) {
+  llvm::SmallVector<const Op *> Fetched;
+  for (Op *Load : usualVectorAccesses(Loop)) {
     const int64_t Stride = likelyStrideOf(Table, *Load, Loop);
     Value *Stem = splitFixedOffset(addressOf(*Load)).Stem;
-    if (Load->parentOp() != &Loop || !accessedType(*Load).isVector() ||
-        Stride < CacheLine / 2 || llvm::is_contained(Fetched, Stem) ||
-        !isGathered(*Load, Rows) ||
+    const auto Covers = [&](const Op *Earlier) {
+      return isNear(Table, *Load, *Earlier, Stride);
+    };
+    if (!Load->is(OpKind::Load) || Stride < CacheLine / 2 ||
+        llvm::any_of(Fetched, Covers) || !isGathered(*Load, Rows) ||
         llvm::any_of(
             carriedArguments(Loop),
             [&](const Value *V) { return dependsOn(Stem, V); }))
       continue;
-    Fetched.push_back(Stem);
+    Fetched.push_back(Load);
     Code C(Builder(F, &Loop));
     Rebuilder Now(C, Loop), Later(C, Rows);
     Now.Map.set(indexOf(Loop), C(0));
@@ -58,9 +73,9 @@ void prefetchGathers(Function &F) {
   for (Op *Launch : collect(F.body(), OpKind::Parallel))
     for (Op *Rows : collect(*Launch, OpKind::For))
       if (depthOf(*Rows) == 2 && collect(*Rows, OpKind::Fail).empty())
-        for (Op &Loop : Rows->block())
-          if (Loop.isCounted() && !isRagged(Loop))
-            prefetchIn(F, *Rows, Loop);
+        for (Op *Loop : outermostLoops(Rows->block()))
+          if (Loop->isCounted() && !isRagged(*Loop))
+            prefetchIn(F, *Rows, *Loop);
 }
 
 } // namespace cuke::passes

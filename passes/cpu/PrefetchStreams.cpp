@@ -37,12 +37,7 @@ static void prefetchStreamsOf(Function &F, Op &Loop, const Op &Launch) {
   Atoms Table;
   llvm::SmallVector<const Value *> Fetched;
   // The last access to an array tends to be the furthest ahead.
-  const auto Usual = collect(Loop, [&](const Op &O) {
-    const Op &Owner = O.parentOp() ? *O.parentOp() : O;
-    return isAccess(O) && accessedType(O).isVector() && !maskOf(O) &&
-           (&Owner == &Loop || (Owner.Attrs.Cold && Owner.parentOp() == &Loop &&
-                                O.parent() == &Owner.block(0)));
-  });
+  const auto Usual = usualVectorAccesses(Loop);
   for (Op *Access : llvm::reverse(Usual)) {
     const Value *Base = baseOf(addressOf(*Access));
     const int64_t Stride = likelyStrideOf(Table, *Access, Loop);
