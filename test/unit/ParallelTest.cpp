@@ -37,7 +37,9 @@ struct Parallel : testing::Test {
   template <typename Fn> static void onEachThread(const Fn &Body) {
     std::latch AllHere(Threads);
     forEachChunk(Threads, [&](long long Chunk) {
+      const int Before = errno;
       AllHere.arrive_and_wait();
+      errno = Before; // The wait's system call may leave EAGAIN.
       Body(Chunk);
       return true;
     });
