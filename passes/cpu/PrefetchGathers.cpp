@@ -1,7 +1,6 @@
 #include "passes/cpu/PrefetchGathers.h"
 
 #include "passes/analysis/Alias.h"
-#include "passes/analysis/IndexForms.h"
 #include "passes/cpu/Cost.h"
 #include "passes/loops/Code.h"
 #include "passes/loops/Dependences.h"
@@ -26,18 +25,6 @@ static bool isGathered(const Op &Access, Op &Rows) {
          });
 }
 
-/// Whether \p Access likely lies within \p Bytes of \p Other.
-static bool isNear(Atoms &Table, const Op &Access, const Op &Other,
-                   int64_t Bytes) {
-  const auto Hopeful = [](const Polynomial &, Interval) { return true; };
-  IndexForms Forms(Table, Hopeful);
-  const std::optional<int64_t> Gap =
-      likelyValueOf(Table, Forms.offsetOf(addressOf(Access)) -
-                               Forms.offsetOf(addressOf(Other)));
-  return baseOf(addressOf(Access)) == baseOf(addressOf(Other)) && Gap &&
-         std::abs(*Gap) < Bytes;
-}
-
 static void prefetchIn(Function &F, Op &Rows, Op &Loop) {
   Atoms Table;
   llvm::SmallVector<const Op *> Fetched;
@@ -45,7 +32,7 @@ static void prefetchIn(Function &F, Op &Rows, Op &Loop) {
     const int64_t Stride = likelyStrideOf(Table, *Load, Loop);
     Value *Stem = splitFixedOffset(addressOf(*Load)).Stem;
     const auto Covers = [&](const Op *Earlier) {
-      return isNear(Table, *Load, *Earlier, Stride);
+      return isLikelyNear(Table, *Load, *Earlier, Stride);
     };
     if (!Load->is(OpKind::Load) || Stride < CacheLine / 2 ||
         llvm::any_of(Fetched, Covers) || !isGathered(*Load, Rows) ||

@@ -62,11 +62,15 @@ std::optional<Polynomial> mostIterations(Nest &Analysis, Op &Loop) {
   return Indices ? std::optional(Indices->High) : std::nullopt;
 }
 
+/// The offset of \p Access from its base, if no index wraps.
+static Polynomial hopefulOffsetOf(Atoms &Table, const Op &Access) {
+  const auto Hopeful = [](const Polynomial &, Interval) { return true; };
+  return IndexForms(Table, Hopeful).offsetOf(addressOf(Access));
+}
+
 std::optional<Polynomial> strideOf(Atoms &Table, const Op &Access,
                                    const Op &Loop) {
-  const auto Hopeful = [](const Polynomial &, Interval) { return true; };
-  const Polynomial Offset =
-      IndexForms(Table, Hopeful).offsetOf(addressOf(Access));
+  const Polynomial Offset = hopefulOffsetOf(Table, Access);
   const Atom Index = Table.leaf(indexOf(Loop)).atoms().front();
   Polynomial Stride = Offset.coefficientOf(Index);
   const auto MovesToo = [&](Atom A) {
@@ -82,6 +86,15 @@ std::optional<Polynomial> strideOf(Atoms &Table, const Op &Access,
 int64_t likelyStrideOf(Atoms &Table, const Op &Access, const Op &Loop) {
   return likelyValueOf(Table, strideOf(Table, Access, Loop).value_or(0))
       .value_or(0);
+}
+
+bool isLikelyNear(Atoms &Table, const Op &Access, const Op &Other,
+                  int64_t Bytes) {
+  if (baseOf(addressOf(Access)) != baseOf(addressOf(Other)))
+    return false;
+  const std::optional<int64_t> Gap = likelyValueOf(
+      Table, hopefulOffsetOf(Table, Access) - hopefulOffsetOf(Table, Other));
+  return Gap && std::abs(*Gap) < Bytes;
 }
 
 Walks countWalks(const Op &Outer, Op &Inner) {

@@ -48,6 +48,9 @@ std::optional<Polynomial> strideOf(Atoms &Table, const Op &Access,
                                    const Op &Loop);
 /// The same as a guess, for choices that only affect speed. 0 if unknown.
 int64_t likelyStrideOf(Atoms &Table, const Op &Access, const Op &Loop);
+/// Also a guess: whether \p Access lies within \p Bytes of \p Other.
+bool isLikelyNear(Atoms &Table, const Op &Access, const Op &Other,
+                  int64_t Bytes);
 
 /// How many accesses in \p Inner walk along memory as one loop's index grows,
 /// and leap through it with the other's.

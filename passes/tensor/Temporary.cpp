@@ -68,8 +68,8 @@ Op *Temporary::loopOver(const Polynomial &Index, unsigned Axis) {
     const Value *V = Table[Factor].Source;
     if (const Op *Stretch = definedBy(V, OpKind::Broadcast))
       Stretches.push_back(Stretch);
-    else if (!Loop && loopOfIndex(V))
-      Loop = loopOfIndex(V);
+    else if (Op *Indexed = loopOfIndex(V); Indexed && !Loop)
+      Loop = Indexed;
     else
       return nullptr;
   }
