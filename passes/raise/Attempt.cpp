@@ -26,11 +26,11 @@ std::optional<Obstacle> Attempt::findConflict(Nest &Analysis, Op &Loop,
   Requirements Needed = Analysis.Required;
   // Reads come first: a value that flows between iterations explains the most.
   for (const bool OtherWrites : {false, true})
-    for (const Access *Write : Accesses)
-      for (const Access *Other : Accesses)
+    for (const auto [Position, Write] : llvm::enumerate(Accesses))
+      for (const Access *Other :
+           llvm::drop_begin(Accesses, OtherWrites ? Position : 0))
         if (Write->writes() && Other->writes() == OtherWrites &&
-            !(OtherWrites && Other < Write) && !Write->Commutes &&
-            !Other->Commutes &&
+            !Write->Commutes && !Other->Commutes &&
             !Analysis.keepApart(*Write, *Other, Loop,
                                 /*DistinctIterations=*/true, Needed))
           return conflictBetween(Analysis, *Write, *Other);
