@@ -7,8 +7,10 @@ import time
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-EXAMPLES = HERE.parent.parent / "examples"
-PLAIN = ["clang++-19", "-std=c++20", "-O2", "-Wno-unknown-attributes"]
+ROOT = HERE.parent.parent
+EXAMPLES = ROOT / "examples"
+INCLUDE = f"-I{ROOT}/runtime/include"
+PLAIN = ["clang++-19", "-std=c++20", "-O2", "-Wno-unknown-attributes", INCLUDE]
 ROUNDS = 3
 
 
