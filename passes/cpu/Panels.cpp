@@ -2,6 +2,7 @@
 
 #include "passes/cpu/Cost.h"
 #include "passes/cpu/Widen.h"
+#include "passes/loops/Dependences.h"
 #include "passes/raise/Materialize.h"
 
 namespace cuke::passes {
@@ -9,6 +10,26 @@ namespace {
 
 /// As many rows as the processor follows at once, and a line of each column.
 constexpr int64_t StepsAtOnce = 16;
+/// Fewer do better where the next ones are fetched meanwhile.
+constexpr int64_t PrefetchedStepsAtOnce = 4;
+
+/// The loads of the columns' inputs that read a row of a matrix in each step.
+llvm::SmallVector<Op *> loadsAlongColumns(const Contraction &Nest) {
+  llvm::SmallVector<Op *> Loads;
+  if (Nest.Steps.size() > 1 || Nest.Columns.size() > 1)
+    return Loads;
+  Atoms Table;
+  for (Op *O : sliceOf(Nest.ColumnInputs, *Nest.Root)) {
+    if (!O->is(OpKind::Load) || O->parentOp() != Nest.Steps.front() ||
+        !dependsOn(addressOf(*O), indexOf(*Nest.Columns.front())))
+      continue;
+    if (likelyStrideOf(Table, *O, *Nest.Columns.front()) !=
+        accessedType(*O).bytes())
+      return {};
+    Loads.push_back(O);
+  }
+  return Loads;
+}
 
 /// Builds a loop over \p Count points of \p Loops from \p First, as runs of the
 /// last of them. \p Body gets each point, and how many came before it.
@@ -67,6 +88,7 @@ private:
   Value *sumSlot(Int Row, size_t Sum, Int Column);
 
   void padColumns();
+  void prefetchPanelRow(const Op &Load, Rebuilder Point, Int Step, Int Column);
   void packColumns();
   void packRow(Int Row, Int Place);
   void forSums(Int Row, Int Place, Range Columns, bool Mirrored,
@@ -189,14 +211,30 @@ void TaskBuilder::padColumns() {
          });
 }
 
+void TaskBuilder::prefetchPanelRow(const Op &Load, Rebuilder Point, Int Step,
+                                   Int Column) {
+  setPoint(C, Point, Nest.Steps, least(Step, Task.Steps - 1));
+  setPoint(C, Point, Nest.Columns, Column);
+  Value *First = Point(addressOf(Load));
+  for (int64_t Bytes = 0; Bytes < PanelWidth * accessedType(Load).bytes();
+       Bytes += CacheLine)
+    C.B.create(OpKind::Prefetch, C.B.offset(First, C(Bytes)));
+}
+
 /// A few steps at a time, so that memory is read in long runs whichever way the
 /// inputs lie.
 void TaskBuilder::packColumns() {
   padColumns();
   Rebuilder AnyRow = InBatch;
   setRow(AnyRow, C(0));
+  const llvm::SmallVector<Op *> Streamed = loadsAlongColumns(Nest);
+  const int64_t AtOnce = Streamed.empty() ? StepsAtOnce : PrefetchedStepsAtOnce;
   const auto PackPart = [&](Range Some, Int Left, Int Count) {
     const auto PackStep = [&](Rebuilder &AtStep, Int Step) {
+      for (const Op *Load : Streamed)
+        prefetchPanelRow(*Load, AnyRow,
+                         Steps.First + Some.First + Step + AtOnce,
+                         Block.First + Left);
       const auto PackPoint = [&](Rebuilder &Point, Int At) {
         for (auto [Input, V] : llvm::enumerate(Nest.ColumnInputs)) {
           Value *Element = Point(V);
@@ -210,13 +248,11 @@ void TaskBuilder::packColumns() {
     forPoints(C, AnyRow, Nest.Steps, Code::Serial, Steps.First + Some.First,
               Some.Count, PackStep);
   };
-  C.pieces(Code::Serial, Steps.Count, C(StepsAtOnce),
-           [&](Int First, Int Count) {
-             C.pieces(Code::Serial, Block.Count, C(PanelWidth),
-                      [&](Int Left, Int Width) {
-                        PackPart({First, Count}, Left, Width);
-                      });
-           });
+  C.pieces(Code::Serial, Steps.Count, C(AtOnce), [&](Int First, Int Count) {
+    C.pieces(
+        Code::Serial, Block.Count, C(PanelWidth),
+        [&](Int Left, Int Width) { PackPart({First, Count}, Left, Width); });
+  });
 }
 
 void TaskBuilder::packRow(Int Row, Int Place) {
