@@ -1,5 +1,6 @@
-/// Tensors: a plain C++20 library, whose operators fuse into loops within a
-/// `[[cuke::kernel]]`. See docs/tensors.md.
+/// Tensors and threads: a plain C++20 library, which becomes fused loops and
+/// GPU kernels within a `[[cuke::kernel]]`. See docs/tensors.md and
+/// docs/threads.md.
 #ifndef CUKE_CUKE_H
 #define CUKE_CUKE_H
 
@@ -18,5 +19,9 @@
 #include "tensor/soa.h"
 #include "tensor/stencil.h"
 #include "tensor/tensor.h"
+#include "threads/atomics.h"
+#include "threads/integers.h"
+#include "threads/launch.h"
+#include "threads/matrix.h"
 
 #endif

@@ -117,6 +117,9 @@ inline bool product_overflows(index_t a, index_t b) {
 inline index_t least(index_t a, index_t b) { return b < a ? b : a; }
 inline index_t most(index_t a, index_t b) { return a < b ? b : a; }
 
+/// In a launch that is checked, `index` must lie from 0 up to `extent`.
+inline void within(index_t /*index*/, index_t /*extent*/) {}
+
 /// Whether this is a kernel that is not strict.
 inline bool may_regroup() { return false; }
 
