@@ -1,4 +1,4 @@
-// Inputs that are the same under every compiler, and a checksum of outputs.
+// Inputs that are the same under every compiler, and checks of outputs.
 #ifndef CUKE_TEST_WORKLOADS_DATA_H
 #define CUKE_TEST_WORKLOADS_DATA_H
 
@@ -54,6 +54,19 @@ template <class... T> double checksum(const std::vector<T> &...outputs) {
   };
   (add(outputs), ...);
   return weighted + 2 * std::sqrt(squares);
+}
+
+// The norm of the difference, as a share of the norm of `wanted`.
+template <class T>
+double relative_error(const std::vector<T> &found,
+                      const std::vector<T> &wanted) {
+  double errors = 0, squares = 0;
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    const double value = wanted[i], error = found[i] - value;
+    errors += error * error;
+    squares += value * value;
+  }
+  return std::sqrt(errors / squares);
 }
 
 #endif

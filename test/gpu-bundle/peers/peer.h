@@ -1,13 +1,13 @@
-// Gives a library the call that a workload saved in the folder argv[1], and
+// Gives a library or a twin the call that a workload saved in the folder argv[1], and
 // prints its error and its times. Positions are those of the kernel's
 // parameters, and of the results that the workload reports.
 #ifndef CUKE_TEST_GPU_BUNDLE_PEERS_PEER_H
 #define CUKE_TEST_GPU_BUNDLE_PEERS_PEER_H
 
+#include "data.h"
 #include "must.h"
 #include "saved_call.h"
 #include "timing.h"
-#include <cmath>
 #include <cstdio>
 #include <vector>
 
@@ -24,6 +24,10 @@ public:
 
   template <class U> U scalar(int position) const {
     return saved.read<U>("scalar", position).at(0);
+  }
+
+  template <class U> std::size_t length(int position) const {
+    return saved.read<U>("array", position).size();
   }
 
   template <class U> U *input(int position) {
@@ -49,7 +53,7 @@ public:
                       cudaMemcpyDeviceToHost));
     };
     std::printf("seconds %.9f\n", fastest(with_transfers));
-    std::printf("error %g\n", relative_error());
+    std::printf("error %g\n", relative_error(found, wanted));
     std::printf("resident_seconds %.9f\n", fastest([&] {
                   call();
                   must(cudaDeviceSynchronize());
@@ -62,16 +66,6 @@ private:
     must(cudaMalloc(&memory, size));
     must(cudaMemset(memory, 0, size));
     return memory;
-  }
-
-  double relative_error() const {
-    double errors = 0, squares = 0;
-    for (std::size_t i = 0; i < wanted.size(); ++i) {
-      const double value = wanted[i], error = found[i] - value;
-      errors += error * error;
-      squares += value * value;
-    }
-    return std::sqrt(errors / squares);
   }
 
   struct copied {
