@@ -1,6 +1,7 @@
 #include "emit/Expressions.h"
 
 #include "emit/Calls.h"
+#include "ir/Syntax.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -290,6 +291,16 @@ std::string Expressions::access(const Op &O) {
                       .str();
 }
 
+std::string Expressions::atomic(const Op &O) {
+  const std::string Ty = typeName(O.result()->type());
+  if (O.Attrs.Role == Role::Reads)
+    return formatv("atomic_load<{0}>({1})", Ty, (*this)(O.operand(1)));
+  const llvm::StringRef Name = O.Attrs.Combiners.empty()
+                                   ? "exchange"
+                                   : CombinerWords[O.Attrs.Combiners[0].How];
+  return formatv("atomic_{0}<{1}>({2})", Name, Ty, list(O.operands()));
+}
+
 std::string Expressions::laneFor(const Value *Scalar, Type Vector) {
   if (!Vector.isBool())
     return (*this)(Scalar);
@@ -374,6 +385,8 @@ std::string Expressions::spell(const Op &O) {
   case OpKind::Restore:
     return formatv("{0}cuke_rt_{1}({2})", O.numResults() ? "(ptr)" : "",
                    nameOf(O.Kind), list(Operands));
+  case OpKind::Atomic:
+    return atomic(O);
   case OpKind::Machine:
     return formatv("cuke_rt_machine({0})", O.Attrs.Integers[0]);
   case OpKind::Compact:

@@ -57,6 +57,7 @@ private:
   std::string conversion(const ir::Op &O);
   std::string math(const ir::Op &O);
   std::string access(const ir::Op &O);
+  std::string atomic(const ir::Op &O);
   std::string laneFor(const ir::Value *Scalar, ir::Type Vector);
   std::string converted(const std::string &Text, ir::Type From, ir::Type To);
   ir::Type representation(ir::Type Ty) const;

@@ -31,6 +31,11 @@ void HostFunction::write(const Op &O) {
     line("const temporary {0}({1});", Owner, Spell(O.operand(0)));
     return define(O.result(), Owner + ".bytes", /*Constant=*/true);
   }
+  case OpKind::Check:
+    return line("check({0}, {1}, {2}, {3}, {4});", O.Attrs.Integers[0],
+                stringLiteral(O.Loc.Line ? F.Files[O.Loc.File] : ""),
+                O.Loc.Line, stringLiteral(O.Attrs.Text),
+                Spell.list(O.operands()));
   case OpKind::Fail:
     if (!O.operands().empty())
       return line("tensor_error({0});", Spell.list(O.operands()));

@@ -124,7 +124,8 @@ void Statements::write(const Op &O) {
                   /*Constant=*/true);
   }
   default:
-    if (!O.numResults())
+    // nvcc warns of a variable that is never read.
+    if (!O.numResults() || (hasSideEffects(O) && O.result()->users().empty()))
       line("{0};", Spell.spell(O));
     else if (!Spell.goesInLine(O))
       define(O.result(), Spell.spell(O), /*Constant=*/true);

@@ -151,9 +151,17 @@ enum class Role : uint8_t {
   TeamsIfFew, ///< The same, but best alone if those loops are long.
   /// A team is a block of `ThreadsInWholeBlock`. On an alloca, they share it.
   Blocks,
+  Warps,
+  Given, ///< By the user.
 };
 
 inline constexpr int64_t ThreadsInWholeBlock = 256;
+inline constexpr int64_t WarpSize = 32, MaxBlockThreads = 1024,
+                         MaxSharedBytes = 48 << 10;
+
+/// These two are in the order of cuke/threads/primitives.h.
+enum class LaneSource : uint8_t { Lane, Above, Below, Flipped };
+enum class MatrixFormat : uint8_t { Half, Bfloat16, Tf32 };
 
 /// What `machine` gives, in the order of cuke_rt_machine_fact.
 enum class MachineFact : uint8_t {
@@ -179,6 +187,7 @@ struct Attributes {
   bool Scoped = false;
   bool Kept = false;
   bool Tensor = false;
+  bool Checked = false;
   ir::Role Role = ir::Role::None;
   MathFn Callee = MathFn::Sqrt;
   uint64_t Size = 0;
@@ -354,6 +363,11 @@ struct ExternalFunction {
   std::optional<llvm::StringRef> CudaBody;
 };
 ExternalFunction calleeOf(const Op &Call);
+
+/// How many operands of \p Launch come before its arrays.
+inline unsigned shapeOperandsOf(const Op &Launch) {
+  return Launch.Attrs.Role == Role::Given ? 7 : 3;
+}
 
 /// The definition of \p V if it is of the kind \p Kind.
 inline Op *definedBy(const Value *V, OpKind Kind) {

@@ -52,6 +52,9 @@ std::optional<Types> impliedResults(const Op &O) {
   case OpKind::Neg:
   case OpKind::Not:
   case OpKind::Math:
+  case OpKind::Atomic:
+  case OpKind::Exchange:
+  case OpKind::Tally:
     return Types{First};
   case OpKind::Eq:
   case OpKind::Ne:
@@ -73,7 +76,13 @@ std::optional<Types> impliedResults(const Op &O) {
   case OpKind::Any:
   case OpKind::Resident:
   case OpKind::Regroups:
+  case OpKind::ForGpu:
     return Types{Scalar::Bool};
+  case OpKind::Vote:
+  case OpKind::Position:
+    return Types{Scalar::U32};
+  case OpKind::Multiply:
+    return Types(4, Scalar::F32);
   case OpKind::Offset:
   case OpKind::Buffer:
   case OpKind::Table:
@@ -97,6 +106,9 @@ std::optional<Types> impliedResults(const Op &O) {
   case OpKind::Reach:
   case OpKind::Touch:
   case OpKind::Sync:
+  case OpKind::Threads:
+  case OpKind::Fence:
+  case OpKind::Check:
     return Types{};
   case OpKind::Launch:
   case OpKind::Merge:
@@ -128,10 +140,13 @@ Types impliedArguments(const Op &O, unsigned Index) {
   if (O.is(OpKind::Parallel))
     return {Scalar::I64};
   if (O.is(OpKind::Launch)) {
-    Types Arguments(std::max<size_t>(O.operands().size(), 3) - 2, Scalar::Ptr);
-    Arguments.front() = Scalar::Bool;
+    Types Arguments = {Scalar::Bool};
+    for (size_t At = shapeOperandsOf(O); At < O.operands().size(); ++At)
+      Arguments.push_back(Scalar::Ptr);
     return Arguments;
   }
+  if (O.is(OpKind::Threads))
+    return Types(6, Scalar::I64);
   if (O.is(OpKind::Merge)) {
     Types Arguments = typesOf(O.operands());
     if (O.Attrs.Role != Role::Grid)

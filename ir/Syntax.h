@@ -28,12 +28,14 @@ inline constexpr Flag<Attributes> OpFlags[] = {
     {"scoped", &Attributes::Scoped},
     {"kept", &Attributes::Kept},
     {"tensor", &Attributes::Tensor},
+    {"checked", &Attributes::Checked},
 };
 
 /// In the order of `Role`.
 inline constexpr llvm::StringLiteral RoleWords[] = {
-    "",        "reads", "writes", "may_write",    "along_x", "along_y",
-    "along_z", "grid",  "teams",  "teams_if_few", "blocks",
+    "",        "reads",   "writes", "may_write", "along_x",
+    "along_y", "along_z", "grid",   "teams",     "teams_if_few",
+    "blocks",  "warps",   "given",
 };
 
 inline constexpr Flag<PointerFacts> PointerFlags[] = {

@@ -12,7 +12,8 @@ using llvm::Error;
 namespace cuke::ir {
 namespace {
 
-constexpr Type Bool = Scalar::Bool, I64 = Scalar::I64, Ptr = Scalar::Ptr;
+constexpr Type Bool = Scalar::Bool, I64 = Scalar::I64, Ptr = Scalar::Ptr,
+               U32 = Scalar::U32;
 
 bool isNumber(Type Ty) { return Ty.isInteger() || Ty.isFloat(); }
 bool isBitwise(Type Ty) { return Ty.isInteger() || Ty.isBool(); }
@@ -174,8 +175,35 @@ Signature signatureOf(const Op &O) {
   case OpKind::Regroups:
   case OpKind::Abandon:
   case OpKind::Try:
-  case OpKind::Sync:
+  case OpKind::Fence:
+  case OpKind::ForGpu:
     return {In.empty(), "no operands"};
+  case OpKind::Sync:
+    return {In.empty() || Are({U32}), "perhaps a u32"};
+  case OpKind::Threads:
+    return {In.size() == 7 && AllAre(0, I64), "seven i64"};
+  case OpKind::Atomic:
+    return {(Are({First, Ptr}) || Are({First, Ptr, First})) &&
+                !First.isPointer() && O.Attrs.Combiners.size() <= 1,
+            "a number, a ptr, and perhaps another number or a combiner"};
+  case OpKind::Exchange:
+    return {(Are({First, U32}) || Are({First, U32, U32})) && isNumber(First) &&
+                LanesBelow(int64_t(LaneSource::Flipped) + 1),
+            "a number, one or two u32 and the number of a source"};
+  case OpKind::Vote:
+    return {Are({Bool}) || Are({Bool, U32}), "a bool and perhaps a u32"};
+  case OpKind::Tally:
+    return {(One || Are({First, U32})) && O.Attrs.Combiners.size() == 1,
+            "a value, perhaps a u32, and one combiner"};
+  case OpKind::Multiply:
+    return {In.size() == 10 && llvm::count(In, Scalar::F32) == 4 &&
+                AllAre(4, U32) && LanesBelow(int64_t(MatrixFormat::Tf32) + 1),
+            "four f32, six u32 and the number of a format"};
+  case OpKind::Check:
+    return {AllAre(0, I64) && O.Attrs.Integers.size() == 1,
+            "any i64 and the number of an event"};
+  case OpKind::Position:
+    return {In.empty() && LanesBelow(6), "only the number of an index"};
   case OpKind::Resident:
     return {In.empty() || Are({Ptr}), "perhaps a ptr"};
   case OpKind::Load:
@@ -199,9 +227,9 @@ Signature signatureOf(const Op &O) {
                 O.Attrs.Integers.size() == 1,
             "two i64, perhaps a mask, and the number of a reach"};
   case OpKind::Launch:
-    return {In.size() >= 3 && In.take_front(3).equals({I64, I64, I64}) &&
-                AllAre(3, Ptr),
-            "three i64 and then any ptr"};
+    return {llvm::count(In, I64) == shapeOperandsOf(O) &&
+                AllAre(shapeOperandsOf(O), Ptr),
+            "three i64, or seven if it is given, and then any ptr"};
   case OpKind::Merge:
     return {In.take_front(O.numResults()).equals(typesOf(O.results())),
             "values of the types that it gives"};

@@ -120,6 +120,17 @@ add_library(cuke_passes STATIC
   tensor/Prepare.cpp
   tensor/Steps.cpp
   tensor/Temporary.cpp
-  tensor/Tensors.cpp)
+  tensor/Tensors.cpp
+  threads/Checks.cpp
+  threads/LaunchThreads.cpp
+  threads/Lockstep.cpp
+  threads/PhaseCollectives.cpp
+  threads/Phases.cpp
+  threads/Rows.cpp
+  threads/SplitThreads.cpp
+  threads/Threads.cpp
+  threads/Uniformity.cpp
+  threads/WarpMasks.cpp)
+target_include_directories(cuke_passes PRIVATE "${PROJECT_SOURCE_DIR}/runtime/include")
 target_include_directories(cuke_passes SYSTEM PRIVATE "${ISL_INCLUDE_DIR}")
 target_link_libraries(cuke_passes PUBLIC cuke_ir PRIVATE "${ISL_LIBRARY}")

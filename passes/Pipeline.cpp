@@ -22,6 +22,8 @@
 #include "passes/raise/RaiseLoops.h"
 #include "passes/simplify/Simplify.h"
 #include "passes/tensor/Tensors.h"
+#include "passes/threads/LaunchThreads.h"
+#include "passes/threads/SplitThreads.h"
 
 namespace cuke::passes {
 
@@ -29,6 +31,7 @@ static constexpr PassInfo Simplify = {
     "simplify", [](Function &F, Report &) { simplify(F); }};
 
 static constexpr PassInfo CpuPipeline[] = {
+    {"settle-for-cpu", [](Function &F, Report &) { settleTarget(F, false); }},
     {"fuse-producers",
      [](Function &F, Report &Log) { fuseProducers(F, Log, false); }},
     Simplify,
@@ -38,6 +41,7 @@ static constexpr PassInfo CpuPipeline[] = {
     {"split-borders", [](Function &F, Report &) { splitBorders(F); }},
     {"tidy", [](Function &F, Report &) { tidy(F); }},
     {"narrow-integers", [](Function &F, Report &) { narrowIntegers(F); }},
+    {"split-threads", splitThreads},
     {"parallelize", parallelize},
     {"vectorize", vectorize}, // After parallelize, which gives it the widths.
     Simplify,
@@ -48,10 +52,12 @@ static constexpr PassInfo CpuPipeline[] = {
 };
 
 static constexpr PassInfo GpuPipeline[] = {
+    {"settle-for-gpu", [](Function &F, Report &) { settleTarget(F, true); }},
     {"fuse-for-device",
      [](Function &F, Report &Log) { fuseProducers(F, Log, true); }},
     Simplify,
     {"raise-for-device", raiseForDevice},
+    {"launch-threads", launchThreads},
     {"offload-stores", [](Function &F, Report &) { offloadStores(F); }},
     {"tile-contractions", tileContractions},
     {"tile-stencils", [](Function &F, Report &) { tileStencils(F); }},
@@ -77,6 +83,15 @@ llvm::Expected<PassInfo> passNamed(llvm::StringRef Name) {
                                  "'; the passes are " + Known);
 }
 
+/// What those mean, only sim and the plain build can check.
+static bool hasThreads(Function &F) {
+  return !collect(F.body(), [](const Op &O) {
+            return O.is(OpKind::Launch) || O.is(OpKind::Threads) ||
+                   O.is(OpKind::Atomic) || O.is(OpKind::Check) ||
+                   O.is(OpKind::ForGpu);
+          }).empty();
+}
+
 static llvm::Error runPass(Function &F, const PassInfo &Pass, Report &Log,
                            const PipelineOptions &Options) {
   const std::unique_ptr<Function> Before = Options.Check ? copyOf(F) : nullptr;
@@ -85,9 +100,8 @@ static llvm::Error runPass(Function &F, const PassInfo &Pass, Report &Log,
     *Options.Dump << "// After " << Pass.Name << "\n";
     print(F, *Options.Dump, /*Locations=*/false);
   }
-  // What a launch means, only sim can check.
   if (llvm::Error Malformed = verify(F);
-      Malformed || !Options.Check || !collect(F.body(), OpKind::Launch).empty())
+      Malformed || !Options.Check || hasThreads(*Before) || hasThreads(F))
     return Malformed;
   return compareRuns(*Before, F);
 }

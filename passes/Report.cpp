@@ -8,7 +8,7 @@ std::string quoted(llvm::StringRef Name, llvm::StringRef Otherwise) {
 
 Report::Report(ir::Function &F) : F(F) {
   F.body().walk([&](const ir::Op &O) {
-    if (O.isLoop())
+    if (O.isLoop() || O.is(ir::OpKind::Threads))
       Loops[O.Loc];
   });
 }

@@ -1,5 +1,6 @@
 # Leaves Clang and LLVM to whoever links it: the plugin takes the compiler's own.
 add_library(cuke_lift STATIC
+  Atomics.cpp
   Attributes.cpp
   Builtins.cpp
   Calls.cpp
@@ -25,8 +26,10 @@ add_library(cuke_lift STATIC
   Statements.cpp
   Syntax.cpp
   Tensors.cpp
+  Threads.cpp
   Uses.cpp
   Variables.cpp
   Vectors.cpp)
 target_link_libraries(cuke_lift PUBLIC cuke_ir)
+target_include_directories(cuke_lift PRIVATE "${PROJECT_SOURCE_DIR}/runtime/include")
 target_precompile_headers(cuke_lift PRIVATE Clang.h)

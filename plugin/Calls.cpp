@@ -30,6 +30,12 @@ Cause effectOfLibraryFunction(StringRef Name) {
   return Cause::ExternalFunction;
 }
 
+/// Whether \p T only serves the plain build's messages.
+bool isCallSite(QualType T) {
+  const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
+  return Class && Class->getName() == "site" && isOfTensorLibrary(*Class);
+}
+
 } // namespace
 
 Value *Lifter::call(const CallExpr &E, Value *Into) {
@@ -64,6 +70,8 @@ Value *Lifter::call(const CallExpr &E, Value *Into) {
   }
 
   if (const Outcome Known = tensorPrimitive(*Callee, E))
+    return *Known;
+  if (const Outcome Known = atomicFunction(*Callee, E))
     return *Known;
   if (!Callee->hasBody() && hasMark(*Callee, Mark::Pure))
     return pureCall(*Callee, List);
@@ -167,6 +175,10 @@ ir::Values Lifter::evaluateArguments(const FunctionDecl &Callee,
   for (auto [Parameter, Argument] :
        llvm::zip((Definition ? *Definition : Callee).parameters(), List)) {
     const QualType T = Parameter->getType();
+    if (isCallSite(T) && Argument->isDefaultArgument()) {
+      Addresses.push_back(allocate(B, T));
+      continue;
+    }
     if (T->isReferenceType() || livesInMemory(T)) {
       Addresses.push_back(evaluate(Argument));
       continue;

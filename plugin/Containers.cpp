@@ -121,7 +121,8 @@ Value *Lifter::withExtent(Value *Begin, Value *Address) {
     return B.value(OpKind::Buffer, {Begin, advance(Begin, Count, Element)},
                    Scalar::Ptr);
   }
-  const FieldDecl *End = fieldNamed(Holder, "_M_end_of_storage");
+  const FieldDecl *End = fieldNamed(
+      Holder, Threads && Given.Checked ? "_M_finish" : "_M_end_of_storage");
   if (!End)
     return Begin;
   Value *Buffer =

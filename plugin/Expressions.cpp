@@ -200,7 +200,7 @@ Value *Lifter::dispatch(const Expr &E, Value *Into) {
   case Stmt::CXXThrowExprClass:
     decline(Cause::Throw, "'throw'");
   case Stmt::AtomicExprClass:
-    decline(Cause::Atomic, "this call");
+    return atomicExpression(cast<AtomicExpr>(E));
   default:
     break;
   }

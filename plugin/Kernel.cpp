@@ -45,14 +45,15 @@ bool canNameReturnType(const Kernel &Found, const ASTContext &Context) {
 
 } // namespace
 
-std::vector<Kernel> liftKernels(ASTContext &Context, bool StrictAliasing) {
+std::vector<Kernel> liftKernels(ASTContext &Context, bool StrictAliasing,
+                                bool Checked) {
   std::vector<Kernel> Kernels = findKernels(Context);
   UseCache AllUses;
   for (Kernel &Found : Kernels) {
     Found.Strict = hasMark(*Found.Definition, Mark::Strict);
     Found.Required = hasMark(*Found.Definition, Mark::Require);
     chooseRegions(Found, {Context, AllUses, StrictAliasing, Found.Strict,
-                          canNameReturnType(Found, Context)});
+                          canNameReturnType(Found, Context), Checked});
   }
   return Kernels;
 }

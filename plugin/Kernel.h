@@ -81,6 +81,7 @@ struct Decline {
   /// For the report alone, not a warning: another decline covers the same nest,
   /// or the loop is ordinary code round nests that were lifted.
   bool Quiet = false;
+  bool IsLaunch = false;
 };
 
 struct Kernel {
@@ -97,8 +98,8 @@ struct Kernel {
 
 /// Lifts every kernel defined in \p Context, which must be free of errors.
 /// Reports nothing itself.
-std::vector<Kernel> liftKernels(clang::ASTContext &Context,
-                                bool StrictAliasing);
+std::vector<Kernel> liftKernels(clang::ASTContext &Context, bool StrictAliasing,
+                                bool Checked);
 
 } // namespace cuke::plugin
 

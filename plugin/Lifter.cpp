@@ -120,6 +120,11 @@ void Lifter::decline(Cause Why, std::string Subject,
   if (BlamesLibrary && Why == Cause::ExternalFunction)
     Found.Weight = Gravity::Routine;
   Found.InLoop = LoopDepth > 0 || MetTensorOperator;
+  if (llvm::any_of(Frames, [](const Frame &Call) {
+        return Call.InTensorLibrary && Call.Function->getIdentifier() &&
+               Call.Function->getName() == "launch";
+      }))
+    Found.placeInLaunch();
   if (Declared && !isLibrary(*Declared))
     Found.Report.Notes.push_back(
         {Declared->getLocation(), quoted(*Declared) + " is declared here"});

@@ -8,6 +8,7 @@
 #include "plugin/Layout.h"
 #include "plugin/Run.h"
 #include "plugin/Syntax.h"
+#include "clang/AST/TypeOrdering.h"
 #include <deque>
 #include <unordered_map>
 
@@ -24,6 +25,8 @@ class PointsTo;
 
 /// A declaration's name in quotes, for a message.
 std::string quoted(const clang::NamedDecl &D);
+/// The integer that is the first template argument of what \p Call calls.
+int64_t firstTemplateArgument(const clang::CallExpr &Call);
 
 class Lifter {
 public:
@@ -337,6 +340,25 @@ private:
   void failInTensor(const clang::CallExpr &E);
   void checkNoTensorIsHeld(const PointsTo &Pointers);
 
+  // Threads.cpp
+  Outcome threadPrimitive(llvm::StringRef Name, const clang::CallExpr &E);
+  Value *callClosure(const Expr &Lambda, Value *Closure,
+                     llvm::ArrayRef<Value *> Numbers);
+  void launch(const clang::CallExpr &E);
+  Value *sharedMemory(llvm::StringRef Name, const clang::CallExpr &E);
+  void multiplyFragments(const clang::CallExpr &E);
+  void checkIndices(const clang::CallExpr &E);
+  bool copyAligned(Value *To, Value *From, QualType T);
+
+  // Atomics.cpp. Only threads have these.
+  Value *atomicExpression(const clang::AtomicExpr &E);
+  Outcome atomicFunction(const clang::FunctionDecl &Callee,
+                         const clang::CallExpr &E);
+  ir::Op *atomicAccess(Value *Place, QualType T, Value *Given, Value *Order);
+  Value *atomicMerge(llvm::StringRef Name, Value *Place, QualType T,
+                     Value *Amount, Value *Order);
+  void fence(Value *Order);
+
   const Setting &Given;
   clang::ASTContext &Context;
   const clang::FunctionDecl &Kernel;
@@ -354,6 +376,11 @@ private:
   unsigned NodesLifted = 0, LoopDepth = 0;
   bool MetTensorOperator = false;
   std::deque<Frame> Frames;
+
+  /// The launch being lifted, if any, and its shared memory by place and type.
+  ir::Op *Threads = nullptr;
+  llvm::MapVector<std::pair<clang::SourceLocation, QualType>, Value *>
+      SharedArrays;
 
   bool Reachable = true;
   Target *Break = nullptr, *Continue = nullptr;

@@ -220,6 +220,8 @@ void Lifter::forEachScalar(
 }
 
 void Lifter::copy(Value *To, Value *From, QualType T) {
+  if (copyAligned(To, From, T))
+    return;
   forEachScalar(T, {To, From}, [&](QualType Leaf, const ir::Values &Places) {
     store(load(Places[1], Leaf), Places[0], Leaf);
   });

@@ -28,4 +28,12 @@ Obstacle::Obstacle(Cause Why, llvm::StringRef Subject,
   Report.Remedy = infoOf(Why).Remedy;
 }
 
+void Obstacle::placeInLaunch() {
+  InLoop = Report.IsLaunch = true;
+  Weight = Gravity::Serious;
+  for (size_t At = 0;
+       (At = Report.Remedy.find("the loop", At)) != Report.Remedy.npos;)
+    Report.Remedy.replace(At, strlen("the loop"), "the launch");
+}
+
 } // namespace cuke::plugin

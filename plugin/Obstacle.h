@@ -24,6 +24,9 @@ enum class Gravity : uint8_t {
 struct Obstacle {
   Obstacle(Cause Why, llvm::StringRef Subject, clang::SourceRange Construct);
 
+  /// The user asked for threads, so nothing in their way is routine.
+  void placeInLaunch();
+
   Cause Why;
   Gravity Weight;
   /// Whether it was met in a loop, which may be that of a called function.

@@ -81,6 +81,7 @@ void PointsTo::noteEffects(const ir::Op &Op) {
   };
   switch (Op.Kind) {
   case OpKind::Store:
+  case OpKind::Atomic:
     Written |= Targets.lookup(Op.operand(1));
     break;
   case OpKind::Eq:

@@ -15,6 +15,8 @@ struct Setting {
   bool Strict = false;
   /// False where the return type is deduced, and not one arithmetic type.
   bool CanNameReturnType = true;
+  /// Whether launches are to look for faults as they run.
+  bool Checked = false;
 };
 
 /// Consecutive statements of one instantiation, as IR.

@@ -131,6 +131,8 @@ Lifter::Outcome Lifter::tensorPrimitive(const FunctionDecl &Callee,
     Choice->definition()->Attrs.Integers = {NodesLifted};
     return Choice;
   }
+  if (const Outcome Known = threadPrimitive(Name, E))
+    return Known;
   decline(Cause::ExternalFunction, quoted(Callee));
 }
 

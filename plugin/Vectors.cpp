@@ -37,7 +37,7 @@ bool Lifter::mayThrowHere() {
   const auto Terminates = [](const Frame &Call) {
     return Call.Function->getType()->castAs<FunctionProtoType>()->isNothrow();
   };
-  return llvm::none_of(Frames, Catches) &&
+  return !Threads && llvm::none_of(Frames, Catches) &&
          llvm::none_of(llvm::drop_begin(Frames), Terminates) &&
          llvm::none_of(llvm::concat<Cleanup>(Cleanups, Temporaries),
                        [&](const Cleanup &Object) {

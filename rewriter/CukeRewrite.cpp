@@ -29,6 +29,7 @@ with Clang or GCC and the same flags, and link it with -lcuke_rt.
   --cuda-arch=LIST      the GPUs to compile for, such as sm_80,sm_90
   --cuda-path=DIR       the CUDA toolkit
   --block-size=N        the threads in a block of a CUDA kernel
+  --checked             look for faults in launches as they run
   --report              say what became of each loop
   --report=FILE.json    write the same as JSON
   --dump-ir             print the IR as lifted and after each pass

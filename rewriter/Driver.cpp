@@ -114,8 +114,9 @@ std::vector<Kernel> Driver::lift() {
   std::vector<Kernel> Kernels;
   bool StrictAliasing = !Compiler.getCodeGenOpts().RelaxedAliasing;
   llvm::CrashRecoveryContext::Enable();
-  if (!llvm::CrashRecoveryContext().RunSafely(
-          [&] { Kernels = plugin::liftKernels(Context, StrictAliasing); }))
+  if (!llvm::CrashRecoveryContext().RunSafely([&] {
+        Kernels = plugin::liftKernels(Context, StrictAliasing, Opts.Checked);
+      }))
     // It is not known whether a kernel has [[cuke::require]].
     warn(Context.Idents.find("require") != Context.Idents.end(), {},
          "kernels left as written: cuke crashed while reading them; this is a "
@@ -187,7 +188,8 @@ void Driver::explain(const Kernel &K, const Decline &D, KernelReport &Report) {
   Report.add(Line);
 
   if (D.Quiet || !warn(K.Required, D.Construct.isValid() ? D.Construct : D.Loop,
-                       "loop left as written: " + joined(D.Reason, D.Remedy)))
+                       (D.IsLaunch ? "launch" : "loop") +
+                           (" left as written: " + joined(D.Reason, D.Remedy))))
     return;
   for (const Decline::Note &Note : D.Notes)
     Diags.Report(Note.Where,

@@ -85,6 +85,8 @@ Error Options::set(StringRef Option) {
   } else if (Name == "report") {
     ReportFile = Value;
     return checkReportFile(Value);
+  } else if (Option == "checked") {
+    Checked = true;
   } else if (Option == "dump-ir") {
     DumpIR = true;
   } else if (Option == "dump-code") {
@@ -109,7 +111,8 @@ Error Options::set(StringRef Option) {
     return createStringError(
         "unknown option '" + Option +
         "'; the options are targets=LIST, report, report=FILE.json, "
-        "cuda-arch=LIST, cuda-path=DIR, block-size=N, dump-ir, dump-code, "
+        "cuda-arch=LIST, cuda-path=DIR, block-size=N, checked, dump-ir, "
+        "dump-code, "
         "dump-cuda, dump-cuda=FILE.cu, time-limit=SECONDS and optimizer=PATH");
   }
   return Error::success();

@@ -22,6 +22,7 @@ struct Options {
   unsigned BlockSize = 0;
   bool PrintReport = false;
   std::string ReportFile;
+  bool Checked = false;
   bool DumpIR = false;
   bool DumpCode = false;
   bool DumpCuda = false;

@@ -1,5 +1,6 @@
 add_library(cuke_rt SHARED
   Assert.cpp
+  Checks.cpp
   Compact.cpp
   Machine.cpp
   OpenMP.cpp

@@ -128,6 +128,67 @@ template <class... Numbers>
   cuke_rt_tensor_error(int(kind), operation, pattern, all);
 }
 
+template <class... Numbers>
+CUKE_INLINE void check(int event, const char *file, unsigned line,
+                       const char *name, Numbers... numbers) {
+  const i64 all[] = {numbers...};
+  cuke_rt_check(event, file, line, name, all);
+}
+
+// Each gives what was there, and is sequentially consistent.
+template <class T> CUKE_INLINE T atomic_load(ptr p) {
+  T old;
+  __atomic_load((T *)p, &old, __ATOMIC_SEQ_CST);
+  return old;
+}
+
+template <class T> CUKE_INLINE T atomic_exchange(T value, ptr p) {
+  __atomic_exchange((T *)p, &value, &value, __ATOMIC_SEQ_CST);
+  return value;
+}
+
+template <class T> CUKE_INLINE T atomic_exchange(T value, ptr p, T expected) {
+  __atomic_compare_exchange((T *)p, &expected, &value, false, __ATOMIC_SEQ_CST,
+                            __ATOMIC_SEQ_CST);
+  return expected;
+}
+
+template <class T, class Change> CUKE_INLINE T atomic_change(ptr p, Change change) {
+  T old = atomic_load<T>(p), next;
+  do
+    next = change(old);
+  while (!__atomic_compare_exchange((T *)p, &old, &next, true, __ATOMIC_SEQ_CST,
+                                    __ATOMIC_SEQ_CST));
+  return old;
+}
+
+template <class T> CUKE_INLINE T atomic_add(T value, ptr p) {
+  if constexpr (T(0.5) == 0)
+    return __atomic_fetch_add((T *)p, value, __ATOMIC_SEQ_CST);
+  else
+    return atomic_change<T>(p, [=](T old) { return old + value; });
+}
+
+template <class T> CUKE_INLINE T atomic_min(T value, ptr p) {
+  return atomic_change<T>(p, [=](T old) { return value < old ? value : old; });
+}
+
+template <class T> CUKE_INLINE T atomic_max(T value, ptr p) {
+  return atomic_change<T>(p, [=](T old) { return old < value ? value : old; });
+}
+
+template <class T> CUKE_INLINE T atomic_and(T value, ptr p) {
+  return __atomic_fetch_and((T *)p, value, __ATOMIC_SEQ_CST);
+}
+
+template <class T> CUKE_INLINE T atomic_or(T value, ptr p) {
+  return __atomic_fetch_or((T *)p, value, __ATOMIC_SEQ_CST);
+}
+
+template <class T> CUKE_INLINE T atomic_xor(T value, ptr p) {
+  return __atomic_fetch_xor((T *)p, value, __ATOMIC_SEQ_CST);
+}
+
 using chunk_function = bool (*)(const void *context, i64 chunk);
 
 CUKE_INLINE bool launch(i64 chunks, const void *context, chunk_function body) {

@@ -98,7 +98,7 @@ std::optional<Type> CudaExpressions::adoptElementType(const Value *Array) {
 }
 
 bool CudaExpressions::goesInLine(const Op &O) const {
-  if (isSubscript(&O) ||
+  if (isSubscript(&O) || O.is(OpKind::Position) ||
       (O.is(OpKind::Mul) && llvm::all_of(O.result()->users(), isSubscript)))
     return true;
   return Expressions::goesInLine(O);
@@ -113,15 +113,24 @@ std::string CudaExpressions::element(const Op &Access) {
                  (*this)(Array), Index);
 }
 
+std::string CudaExpressions::address(const Op &Access) {
+  return subscriptOf(Access)
+             ? "&" + element(Access)
+             : formatv("elements<{0}>({1})", typeName(accessedType(Access)),
+                       (*this)(addressOf(Access)))
+                   .str();
+}
+
 std::string CudaExpressions::atomicUpdate(const Op &Update) {
-  const Combiner::Kind How = Update.Attrs.Combiners.front().How;
   const Type Ty = accessedType(Update);
-  std::string Address = subscriptOf(Update)
-                            ? "&" + element(Update)
-                            : formatv("elements<{0}>({1})", typeName(Ty),
-                                      (*this)(addressOf(Update)))
-                                  .str();
-  std::string Amount = (*this)(Update.operand(0));
+  std::string Address = address(Update), Amount = (*this)(Update.operand(0));
+  if (Update.Attrs.Role == Role::Reads)
+    return "atomic_load(" + Address + ")";
+  if (Update.Attrs.Combiners.empty())
+    return formatv(
+        "atomic_exchange({0}, {1}{2})", Address, Amount,
+        Update.operands().size() > 2 ? ", " + (*this)(Update.operand(2)) : "");
+  const Combiner::Kind How = Update.Attrs.Combiners.front().How;
   // CUDA has these for no signed type of 64 bits.
   if (Ty == Scalar::I64 && How != Combiner::Min && How != Combiner::Max) {
     Address = "reinterpret_cast<u64 *>(" + Address + ")";
@@ -131,14 +140,41 @@ std::string CudaExpressions::atomicUpdate(const Op &Update) {
 }
 
 std::string CudaExpressions::unmaskedAccess(const Op &Access) {
-  if (Access.is(OpKind::Update))
+  if (!isAccess(Access))
     return atomicUpdate(Access);
   const bool Stores = Access.is(OpKind::Store);
+  const Type Ty = accessedType(Access);
+  // The compiler joins neighbouring accesses that it knows to be aligned.
+  const auto Aligned = [&](const std::string &Address) {
+    return formatv("aligned<{0}>({1})", Access.Attrs.Size, Address).str();
+  };
   if (subscriptOf(Access))
-    return element(Access) + (Stores ? " = " + (*this)(Access.operand(0)) : "");
-  return formatv("{0}_bytes<{1}>({2}{3})", nameOf(Access.Kind),
-                 typeName(accessedType(Access)), (*this)(addressOf(Access)),
+    return (Access.Attrs.Size > Ty.bytes() ? "*" + Aligned(address(Access))
+                                           : element(Access)) +
+           (Stores ? " = " + (*this)(Access.operand(0)) : "");
+  const std::string Address = (*this)(addressOf(Access));
+  return formatv("{0}_bytes<{1}>({2}{3})", nameOf(Access.Kind), typeName(Ty),
+                 Access.Attrs.Size ? Aligned(Address) : Address,
                  Stores ? ", " + (*this)(Access.operand(0)) : "");
+}
+
+/// CUDA takes the lanes first.
+std::string CudaExpressions::warpOperation(const Op &O) {
+  static constexpr llvm::StringLiteral Shuffles[] = {
+      "__shfl_sync", "__shfl_down_sync", "__shfl_up_sync", "__shfl_xor_sync"};
+  static const std::map<Combiner::Kind, llvm::StringRef> Tallies = {
+      {Combiner::Add, "tally<Sum>"},
+      {Combiner::Mul, "tally<Product>"},
+      {Combiner::Min, "tally<Least>"},
+      {Combiner::Max, "tally<Greatest>"}};
+  Values Operands(O.operands());
+  std::rotate(Operands.begin(), Operands.end() - 1, Operands.end());
+  const llvm::StringRef Name =
+      O.is(OpKind::Exchange) ? Shuffles[O.Attrs.Integers[0]]
+      : O.is(OpKind::Tally)  ? Tallies.at(O.Attrs.Combiners[0].How)
+      : O.is(OpKind::Vote)   ? "__ballot_sync"
+                             : "__syncwarp";
+  return formatv("{0}({1})", Name, list(Operands));
 }
 
 std::string CudaExpressions::mathCall(const Op &Call) {
@@ -209,8 +245,20 @@ std::string CudaExpressions::spell(const Op &O) {
     return mathCall(O);
   case OpKind::Call:
     return deviceNameOf(O) + "(" + list(O.operands()) + ")";
+  case OpKind::Exchange:
+  case OpKind::Tally:
+  case OpKind::Vote:
+    return warpOperation(O);
   case OpKind::Sync:
-    return "sync_team()";
+    return O.Attrs.Role == Role::Warps    ? warpOperation(O)
+           : O.Attrs.Role == Role::Blocks ? "__syncthreads()"
+                                          : "sync_team()";
+  case OpKind::Fence:
+    return O.Attrs.Role == Role::Blocks ? "__threadfence_block()"
+                                        : "__threadfence()";
+  case OpKind::Position:
+    return formatv("{0}Idx.{1}", O.Attrs.Integers[0] < 3 ? "block" : "thread",
+                   "xyz"[O.Attrs.Integers[0] % 3]);
   default:
     return Expressions::spell(O);
   }

@@ -24,6 +24,8 @@ public:
 private:
   std::string uniqueName(const std::string &Stem) override;
   std::string element(const ir::Op &Access);
+  std::string address(const ir::Op &Access);
+  std::string warpOperation(const ir::Op &O);
   std::string unmaskedAccess(const ir::Op &Access);
   std::string atomicUpdate(const ir::Op &Update);
   std::string mathCall(const ir::Op &Call);

@@ -78,6 +78,10 @@ template <class T> __device__ inline void store_bytes(char *p, T value) {
   memcpy(p, &value, sizeof value);
 }
 
+template <u32 Bytes, class T> __device__ inline T *aligned(T *p) {
+  return static_cast<T *>(__builtin_assume_aligned(p, Bytes));
+}
+
 // The runtime gives each launch this, with room after it.
 struct Scratch {
   u32 blocks_done;

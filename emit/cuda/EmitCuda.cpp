@@ -10,6 +10,7 @@ namespace cuke::emit {
 
 static constexpr char DeviceSupport[] =
 #include "DeviceSupportText.inc"
+#include "ThreadSupportText.inc"
     ;
 static constexpr char WrapperSupport[] =
 #include "WrapperSupportText.inc"

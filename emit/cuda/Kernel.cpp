@@ -3,6 +3,7 @@
 #include "emit/Statements.h"
 #include "emit/cuda/CudaExpressions.h"
 #include "passes/gpu/Inspectors.h"
+#include "passes/threads/Threads.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace cuke::passes;
@@ -32,6 +33,7 @@ private:
   void write(const Op &O) override;
   void openLoop(const Op &Loop) override;
   std::string parameters();
+  void writeAlloca(const Op &Alloca);
   void writeMerge(const Op &Merge);
   std::string mergedType(const Op &Merge);
   void bindParts(llvm::ArrayRef<Value *> Parts, const std::string &Whole);
@@ -120,6 +122,18 @@ void KernelWriter::writeMerge(const Op &Merge) {
   close(");");
 }
 
+void KernelWriter::writeAlloca(const Op &Alloca) {
+  const std::optional<Type> Element = Cuda.adoptElementType(Alloca.result());
+  const std::string Ty = Element ? Cuda.typeName(*Element) : "char";
+  const std::string Name = Cuda.declare(Alloca.result());
+  if (!Alloca.operands().empty())
+    return line("{0} *const {1} = elements<{0}>(dynamic_shared());", Ty, Name);
+  line("alignas(16) {0}{1} {2}[{3}];", isShared(Alloca) ? "__shared__ " : "",
+       Ty, Name,
+       llvm::divideCeil(std::max<uint64_t>(Alloca.Attrs.Size, 1),
+                        Element ? Element->bytes() : 1));
+}
+
 void KernelWriter::write(const Op &O) {
   switch (O.Kind) {
   case OpKind::Merge:
@@ -134,12 +148,15 @@ void KernelWriter::write(const Op &O) {
                                         : "",
                 O.Attrs.Integers[0], Cuda.list(O.operands().take_front(2)));
   case OpKind::Alloca:
-    if (const std::optional<Type> Element = Cuda.adoptElementType(O.result()))
-      return line("{0}{1} {2}[{3}];",
-                  O.Attrs.Role == Role::Blocks ? "alignas(16) __shared__ " : "",
-                  Cuda.typeName(*Element), Cuda.declare(O.result()),
-                  llvm::divideCeil(O.Attrs.Size, Element->bytes()));
-    [[fallthrough]];
+    return writeAlloca(O);
+  case OpKind::Multiply: {
+    const std::string Name = Cuda.fresh("sums");
+    line("const Sums {0} = multiply<{1}>({2});", Name, O.Attrs.Integers[0],
+         Cuda.list(O.operands()));
+    for (const Value *Sum : O.results())
+      Cuda.bind(Sum, formatv("{0}.at[{1}]", Name, Sum->index()));
+    return;
+  }
   default:
     return Statements::write(O);
   }
@@ -148,15 +165,19 @@ void KernelWriter::write(const Op &O) {
 std::string KernelWriter::run() {
   line(isInspector(Plan.Launch)
            ? "// Finds which bytes the loop at line {0} will use."
-           : "// The loop at line {0}.",
+       : Plan.Launch.Attrs.Role == Role::Given ? "// The launch at line {0}."
+                                               : "// The loop at line {0}.",
        Plan.Launch.Loc.Line);
   // Without a count of blocks, ptxas spills registers to fit more of them.
   // A tile of sums is worth all the registers there are.
   const unsigned Blocks = Plan.Launch.Attrs.Role == Role::Blocks
                               ? 1
                               : std::max(ThreadsToFit / Plan.BlockSize, 1U);
-  open("extern \"C\" __global__ void __launch_bounds__({0}, {1})\n{2}({3}) {{",
-       Plan.BlockSize, Blocks, Plan.Name, parameters());
+  open("extern \"C\" __global__ void __launch_bounds__({0}{1})\n{2}({3}) {{",
+       Plan.BlockSize,
+       Plan.Launch.Attrs.Role == Role::Given ? ""
+                                             : ", " + std::to_string(Blocks),
+       Plan.Name, parameters());
   if (const Value *Leader = Plan.Launch.block().argument(0);
       !Leader->users().empty()) {
     Cuda.bind(Leader, "leader");
@@ -171,10 +192,14 @@ std::string KernelWriter::run() {
 
 Kernel::Kernel(Op &Launch, std::string Name, unsigned BlockSize)
     : Launch(Launch), Name(std::move(Name)),
-      BlockSize(Launch.Attrs.Role == Role::Blocks ? ThreadsInWholeBlock
-                                                  : BlockSize),
+      BlockSize(Launch.Attrs.Role == Role::Given
+                    ? Grid{Launch}.threadsPerBlock().value_or(MaxBlockThreads)
+                : Launch.Attrs.Role == Role::Blocks ? ThreadsInWholeBlock
+                                                    : BlockSize),
       Fails(collect(Launch, OpKind::Fail)) {
   Launch.block().walk([&](const Op &O) {
+    if (isShared(O)) // Its size is part of the launch.
+      return;
     for (Value *Operand : O.operands())
       if (!Operand->isConstant() && !Launch.defines(Operand) &&
           !llvm::is_contained(Scalars, Operand))

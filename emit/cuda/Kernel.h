@@ -11,7 +11,7 @@ struct Kernel {
 
   /// The arrays, as the host has them.
   llvm::ArrayRef<ir::Value *> arrays() const {
-    return Launch.operands().drop_front(3);
+    return Launch.operands().drop_front(shapeOperandsOf(Launch));
   }
 
   ir::Op &Launch;

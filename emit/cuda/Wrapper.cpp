@@ -87,6 +87,7 @@ std::string flagsOf(const Op &Need) {
 
 llvm::StringRef shapeOf(const Op &Launch) {
   return Launch.Attrs.Role == Role::Grid     ? "cuke_rt_threads"
+         : Launch.Attrs.Role == Role::Given  ? "cuke_rt_as_given"
          : Launch.Attrs.Role == Role::Blocks ? "cuke_rt_blocks"
          : Launch.Attrs.Role == Role::Teams  ? "cuke_rt_teams"
                                              : "cuke_rt_teams_if_few";

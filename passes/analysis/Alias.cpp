@@ -1,5 +1,7 @@
 #include "passes/analysis/Alias.h"
 
+#include "llvm/ADT/SetVector.h"
+
 namespace cuke::passes {
 namespace {
 
@@ -92,6 +94,42 @@ bool findAccesses(const Value *Pointer, llvm::SmallVectorImpl<Op *> &Accesses) {
   });
 }
 
+/// The values that \p V may be, if control or a `select` chooses among them.
+static Values choicesOf(const Value *V) {
+  const Op *Source = V->definition();
+  if (!Source) {
+    const Op *Loop = V->argumentOf() ? V->argumentOf()->parent() : nullptr;
+    if (!Loop || !Loop->isLoop())
+      return {};
+    const unsigned Slot = V->index() - Loop->isCounted();
+    return {initialValues(*Loop)[Slot], backEdge(*Loop).operand(Slot)};
+  }
+  if (Source->is(OpKind::Select))
+    return Values(Source->operands().drop_front());
+  if (Source->is(OpKind::If))
+    return {Source->block(0).yield().operand(V->index()),
+            Source->block(1).yield().operand(V->index())};
+  if (Source->is(OpKind::While))
+    return {Source->block().yield().operand(V->index() + 1)};
+  return Source->isCounted() ? Values{carriedArguments(*Source)[V->index()]}
+                             : Values{};
+}
+
+bool leadsOnlyTo(Value *Pointer, llvm::function_ref<bool(const Op &)> Wanted) {
+  llvm::SetVector<Value *> Bases;
+  Bases.insert(baseOf(Pointer));
+  for (size_t Next = 0; Next < Bases.size(); ++Next) {
+    const Values Choices = choicesOf(Bases[Next]);
+    const Op *Alloca = definedBy(Bases[Next], OpKind::Alloca);
+    if (Choices.empty() && !Bases[Next]->isUndef() &&
+        !(Alloca && Wanted(*Alloca)))
+      return false;
+    for (Value *Choice : Choices)
+      Bases.insert(baseOf(Choice));
+  }
+  return true;
+}
+
 FixedOffset splitFixedOffset(Value *Pointer) {
   uint64_t Bytes = 0;
   while (derivesPointer(Pointer->definition())) {
@@ -110,7 +148,7 @@ bool isDereferenceable(const Function &F, const Op &Access) {
   const auto [Stem, Bytes] = splitFixedOffset(addressOf(Access));
   uint64_t Size = F.factsOf(Stem).Dereferenceable;
   if (const Op *Alloca = definedBy(Stem, OpKind::Alloca))
-    Size = Alloca->Attrs.Size;
+    Size = isShared(*Alloca) ? 0 : Alloca->Attrs.Size; // A load could race.
   else if (const Op *Table = definedBy(Stem, OpKind::Table))
     Size = Table->Attrs.Text.size();
   return Bytes >= 0 && static_cast<uint64_t>(Bytes) + sizeOf(Access) <= Size;
@@ -142,7 +180,7 @@ bool nothingWrittenBefore(Op &O) {
   const auto ChangesProgramsMemory = [](const Op &Inner) {
     if (Inner.is(OpKind::Free))
       return !definedBy(Inner.operand(0), OpKind::Alloca);
-    return (Inner.is(OpKind::Store) || Inner.is(OpKind::Update)) &&
+    return writesMemory(Inner) &&
            !definedBy(baseOf(addressOf(Inner)), OpKind::Alloca);
   };
   for (Op *Before = O.previous(); Before; Before = Before->previous())

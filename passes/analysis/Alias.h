@@ -36,6 +36,9 @@ bool mayShareObject(const Function &F, const Op &A, const Op &B);
 /// Whether the user's code can still start afresh when \p O is first reached.
 bool nothingWrittenBefore(Op &O);
 
+/// Whether \p Pointer can only lead into allocas that satisfy \p Wanted.
+bool leadsOnlyTo(Value *Pointer, llvm::function_ref<bool(const Op &)> Wanted);
+
 } // namespace cuke::passes
 
 #endif

@@ -5,6 +5,11 @@
 
 namespace cuke::passes {
 
+const Op *threadsRound(const Op &O) {
+  const Op *Outer = O.parentOp();
+  return !Outer || Outer->is(OpKind::Threads) ? Outer : threadsRound(*Outer);
+}
+
 unsigned addressIndex(const Op &Access) {
   return Access.is(OpKind::Load) ? 0 : 1;
 }
@@ -15,12 +20,21 @@ Value *addressOf(const Op &Access) {
 
 Value *maskOf(const Op &Access) {
   const unsigned Index = addressIndex(Access) + 1;
-  return Index < Access.operands().size() ? Access.operand(Index) : nullptr;
+  return Index < Access.operands().size() && !Access.is(OpKind::Atomic)
+             ? Access.operand(Index)
+             : nullptr;
 }
 
 Type accessedType(const Op &Access) {
   return (Access.is(OpKind::Load) ? Access.result() : Access.operand(0))
       ->type();
+}
+
+Values undefsLike(Function &F, llvm::ArrayRef<Value *> Models) {
+  Values Undefs;
+  for (const Value *Model : Models)
+    Undefs.push_back(F.undef(Model->type()));
+  return Undefs;
 }
 
 void addMask(Builder &B, Op &Access, Value *Condition) {
@@ -108,7 +122,8 @@ bool onlyExits(const Block &Arm) {
 
 bool containsLoop(const Block &Body) {
   return llvm::any_of(Body, [](const Op &O) {
-    return O.isLoop() || llvm::any_of(O.blocks(), containsLoop);
+    return O.isLoop() || O.is(OpKind::Threads) ||
+           llvm::any_of(O.blocks(), containsLoop);
   });
 }
 
@@ -117,7 +132,7 @@ llvm::SmallVector<Op *> outermostLoops(Block &Body) {
   for (Op &O : Body)
     if (O.isLoop())
       Loops.push_back(&O);
-    else
+    else if (!O.is(OpKind::Threads))
       for (Block &Inner : O.blocks())
         Loops.append(outermostLoops(Inner));
   return Loops;

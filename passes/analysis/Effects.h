@@ -13,8 +13,20 @@ inline bool isAccess(const Op &O) {
 }
 
 inline bool isAccessOrUpdate(const Op &O) {
-  return isAccess(O) || O.is(OpKind::Update);
+  return isAccess(O) || O.is(OpKind::Update) || O.is(OpKind::Atomic);
 }
+
+inline bool writesMemory(const Op &O) {
+  return isAccessOrUpdate(O) && !O.is(OpKind::Load);
+}
+
+/// Whether \p O gives memory that the threads of a block share.
+inline bool isShared(const Op &O) {
+  return O.is(OpKind::Alloca) && O.Attrs.Role == Role::Blocks;
+}
+
+/// The `threads` that holds \p O, if any.
+const Op *threadsRound(const Op &O);
 
 /// Whether \p O is a loop of the tensor level.
 inline bool isRaised(const Op &O) {
@@ -26,6 +38,8 @@ unsigned addressIndex(const Op &Access);
 Value *addressOf(const Op &Access);
 Value *maskOf(const Op &Access);
 Type accessedType(const Op &Access);
+
+Values undefsLike(Function &F, llvm::ArrayRef<Value *> Models);
 
 /// Makes \p Access depend on \p Condition as well.
 void addMask(Builder &B, Op &Access, Value *Condition);
@@ -52,7 +66,8 @@ bool hasSideEffects(const Op &O);
 /// Whether \p Arm does no more than decide whether to fail or abandon.
 bool onlyExits(const Block &Arm);
 bool containsLoop(const Block &Body);
-/// The loops within \p Body that no other loop within it holds.
+/// The loops within \p Body that no other loop within it holds, nor any
+/// `threads`.
 llvm::SmallVector<Op *> outermostLoops(Block &Body);
 /// The raised loops within \p Body that no other holds, nor any `parallel` or
 /// `launch`.

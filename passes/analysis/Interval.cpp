@@ -73,6 +73,15 @@ Interval rangeOfBinary(const Op &O, Interval A, Interval B) {
   }
 }
 
+/// Of one of the six indices of a thread.
+Interval rangeOfPosition(const Op &Launch, unsigned Which) {
+  const int64_t Most = Which == 0  ? INT32_MAX
+                       : Which < 3 ? 65535
+                                   : MaxBlockThreads;
+  const int64_t Extent = Launch.operand(Which)->asInteger().value_or(Most);
+  return {0, std::clamp<int64_t>(Extent, 1, Most) - 1};
+}
+
 /// May lie outside the result's type, if the operation wraps.
 Interval rangeOfResult(const Op &O, Type Ty, unsigned Depth) {
   const auto Operand = [&](unsigned Index) {
@@ -123,6 +132,14 @@ Interval range(const Value *V, unsigned Depth) {
     const Wide Count =
         Depth ? range(Loop->operand(0), Depth - 1).High : Unreachable;
     return {0, std::clamp<Wide>(Count - 1, 0, Unreachable)};
+  }
+  if (const Block *Body = V->argumentOf();
+      Body && Body->parent() && Body->parent()->is(OpKind::Threads))
+    return rangeOfPosition(*Body->parent(), V->index());
+  if (const Op *Position = definedBy(V, OpKind::Position)) {
+    const Op *Launch = Position->parentOp();
+    if (Launch && Launch->Attrs.Role == Role::Given)
+      return rangeOfPosition(*Launch, Position->Attrs.Integers[0]);
   }
   if (Depth && V->definition() && Ty.isInteger()) {
     const Interval Result = rangeOfResult(*V->definition(), Ty, Depth - 1);

@@ -47,39 +47,6 @@ Role useOf(const Op &Access, bool Always) {
   return Always && Access.is(OpKind::Store) ? Role::Writes : Role::MayWrite;
 }
 
-/// The pointer to the whole object that holds what \p Access touches, if known.
-Value *objectOf(const Function &F, const Op &Access, const Op &Root) {
-  if (const Op *Buffer = bufferOf(addressOf(Access)))
-    return Root.contains(Buffer) ? nullptr : Buffer->result();
-  Value *Base = baseOf(addressOf(Access));
-  return definedBy(Base, OpKind::Alloca) || definedBy(Base, OpKind::Table) ||
-                 F.factsOf(Base).Variable
-             ? Base
-             : nullptr;
-}
-
-/// The offsets from its base between which \p Object lies.
-std::pair<Value *, Value *> buildLimits(Builder &B, Value *Object) {
-  const Op *Source = Object->definition();
-  if (!Source)
-    return {B.i64(0), B.i64(B.function().factsOf(Object).Dereferenceable)};
-  if (Source->is(OpKind::Alloca) && !Source->operands().empty())
-    return {B.i64(0), Source->operand(0)};
-  if (!Source->is(OpKind::Buffer))
-    return {B.i64(0),
-            B.i64(Source->is(OpKind::Table) ? Source->Attrs.Text.size()
-                                            : Source->Attrs.Size)};
-  Value *Base = B.cast(baseOf(Object), Scalar::I64);
-  Value *Low = B.sub(B.cast(Source->operand(0), Scalar::I64), Base);
-  Value *High = B.sub(B.cast(Source->operand(1), Scalar::I64), Base);
-  // The ends were not loaded if the nest has no use for them.
-  for (Value *End : Source->operands().take_front(2))
-    if (const Op *Load = definedBy(baseOf(End), OpKind::Load))
-      if (Value *Mask = maskOf(*Load))
-        High = B.select(Mask, High, Low);
-  return {Low, High};
-}
-
 /// Whether the same iteration has already stored all that \p Read loads.
 bool FootprintPlanner::rereadsWrite(const Footprint &Read) const {
   return llvm::any_of(Exact, [&](const Footprint &Write) {
@@ -187,7 +154,8 @@ llvm::SmallVector<const Access *> FootprintPlanner::run() {
   for (const Access *Of : Inexact) {
     if (liesInExactBox(*Of->Source))
       continue;
-    if (Value *Object = objectOf(Analysis.F, *Of->Source, Root))
+    if (Value *Object = objectHolding(Analysis.F, addressOf(*Of->Source));
+        Object && !Root.defines(Object))
       ByObject[{Object, useOf(*Of->Source, false)}].push_back(Of);
     else
       Unknown.push_back(Of);
@@ -204,9 +172,40 @@ llvm::SmallVector<const Access *> FootprintPlanner::run() {
 
 } // namespace
 
+Value *objectHolding(const Function &F, Value *Address) {
+  if (const Op *Buffer = bufferOf(Address))
+    return Buffer->result();
+  Value *Base = baseOf(Address);
+  return definedBy(Base, OpKind::Alloca) || definedBy(Base, OpKind::Table) ||
+                 F.factsOf(Base).Variable
+             ? Base
+             : nullptr;
+}
+
+std::pair<Value *, Value *> buildLimits(Builder &B, Value *Object) {
+  const Op *Source = Object->definition();
+  if (!Source)
+    return {B.i64(0), B.i64(B.function().factsOf(Object).Dereferenceable)};
+  if (Source->is(OpKind::Alloca) && !Source->operands().empty())
+    return {B.i64(0), Source->operand(0)};
+  if (!Source->is(OpKind::Buffer))
+    return {B.i64(0),
+            B.i64(Source->is(OpKind::Table) ? Source->Attrs.Text.size()
+                                            : Source->Attrs.Size)};
+  Value *Base = B.cast(baseOf(Object), Scalar::I64);
+  Value *Low = B.sub(B.cast(Source->operand(0), Scalar::I64), Base);
+  Value *High = B.sub(B.cast(Source->operand(1), Scalar::I64), Base);
+  // The ends were not loaded if the nest has no use for them.
+  for (Value *End : Source->operands().take_front(2))
+    if (const Op *Load = definedBy(baseOf(End), OpKind::Load))
+      if (Value *Mask = maskOf(*Load))
+        High = B.select(Mask, High, Low);
+  return {Low, High};
+}
+
 bool isPrivate(const Op &Access, const Op &Root) {
-  const Value *Base = baseOf(addressOf(Access));
-  return definedBy(Base, OpKind::Alloca) && Root.defines(Base);
+  return leadsOnlyTo(addressOf(Access),
+                     [&](const Op &Alloca) { return Root.contains(&Alloca); });
 }
 
 std::optional<BuiltHull> buildHull(Nest &Analysis, Builder &B,

@@ -6,9 +6,14 @@
 
 namespace cuke::passes {
 
-/// Whether \p Access is to a local of \p Root, of which each thread has its
-/// own.
+/// Whether \p Access is to a local of \p Root, of which each thread or block
+/// has its own.
 bool isPrivate(const Op &Access, const Op &Root);
+
+/// The pointer to the whole object that holds \p Address, if known.
+Value *objectHolding(const Function &F, Value *Address);
+/// The offsets from its base between which such an object lies.
+std::pair<Value *, Value *> buildLimits(Builder &B, Value *Object);
 
 /// Bounds on what some accesses through one base touch, as i64 offsets from it.
 struct BuiltHull {

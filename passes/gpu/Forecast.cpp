@@ -146,12 +146,13 @@ void Forecaster::visitNeed(const Op &Need, Value *Times) {
 
 void Forecaster::visitLaunch(Op &Launch, Value *Times) {
   Value *Extent = Times;
-  for (Value *Count : Launch.operands().take_front(3))
+  const bool IsGiven = Launch.Attrs.Role == Role::Given;
+  for (Value *Count : Launch.operands().take_front(IsGiven ? 6 : 3))
     Extent = B.mul(Extent, amountOf(Count, GuessedRangeBytes));
   // The CPU needs no inspector, so its work counts for nothing.
   const bool Inspects = isInspector(Launch);
   Value *Unused = number(0);
-  visit(Launch.block(), Times, Inspects ? Unused : Parallel);
+  visit(Launch.block(), IsGiven ? Extent : Times, Inspects ? Unused : Parallel);
   grow(Threads, Extent);
   grow(Launches, Times);
   if (Inspects || Launch.numResults())

@@ -47,13 +47,25 @@ Op *buildTouch(Builder B, const Box &Bytes, const Atoms &Table) {
 }
 
 /// Whether \p Load may see what \p Store, in the same nest, has written.
-bool maySeeStore(const Function &F, const Op &Load, const Op &Store,
-                 const Op &Root) {
+bool maySeeStore(const Function &F, const Op &Load, const Op &Store, Op &Root) {
+  if (!collect(Root, [](const Op &O) {
+         return O.is(OpKind::Sync) || O.is(OpKind::Atomic);
+       }).empty())
+    return mayShareObject(F, Load, Store);
   for (const Op *Outer = Load.parentOp(); Outer != &Root;
        Outer = Outer->parentOp())
     if (Outer->isLoop() && !Outer->Attrs.Independent && Outer->contains(&Store))
       return mayShareObject(F, Load, Store);
   return precedes(Store, Load) && mayAlias(F, Load, Store);
+}
+
+/// Whether \p O, in \p Root, gives what no slice of one thread could compute.
+bool isBeyondSlice(const Op &O, const Op &Root) {
+  if (!O.is(OpKind::Load) || !isPrivate(O, Root))
+    return O.numResults() && effectOf(O.Kind) == Effect::Writes;
+  const Op *Local = definedBy(baseOf(addressOf(O)), OpKind::Alloca);
+  llvm::SmallVector<Op *> Accesses;
+  return !Local || isShared(*Local) || !findAccesses(Local->result(), Accesses);
 }
 
 /// Works on a model of the nest, which has a touch for each unknown access and
@@ -156,7 +168,10 @@ std::optional<unsigned> Inspection::levelOf(Op &Wanted) {
     return Known->second;
   const Liveness Slice = sliceFor(&Wanted);
   if (llvm::any_of(carriedArguments(*Model),
-                   [&](const Value *V) { return Slice.needs(V); }))
+                   [&](const Value *V) { return Slice.needs(V); }) ||
+      llvm::any_of(everyOp(*Model), [&](const Op *O) {
+        return Slice.needs(O) && isBeyondSlice(*O, *Model);
+      }))
     return std::nullopt;
   unsigned Level = 0;
   for (const Op *Load : loadsOf(Slice)) {
@@ -220,7 +235,7 @@ Op *Inspection::buildInspector(const Liveness &Slice) {
   Op *Inspector = Builder(F, &Root).clone(*Model, Map);
   for (auto [Own, Copy] : llvm::zip(everyOp(*Model), everyOp(*Inspector)))
     if (!Own->numBlocks() && hasSideEffects(*Own) && !Slice.needs(Own))
-      Copy->erase();
+      Copy->replaceWith(undefsLike(F, Copy->results()));
   return Inspector;
 }
 

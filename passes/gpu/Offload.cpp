@@ -47,7 +47,7 @@ static void checkAlignment(Builder &B, Block &Body) {
     const unsigned Size = accessedType(*Access).bytes();
     if (!keepsAlignment(*Access))
       Access->Attrs.MayAlias = true;
-    else if (Size > 1 && !definedBy(Base, OpKind::Alloca) &&
+    else if (Size > 1 && !leadsOnlyTo(Base, [](const Op &) { return true; }) &&
              !definedBy(Base, OpKind::Table))
       Alignments[Base] = std::max(Alignments[Base], Size);
   }
@@ -61,8 +61,8 @@ static void checkAlignment(Builder &B, Block &Body) {
     B.abandonIf(B.binary(OpKind::Ne, Excess, B.i64(0)));
 }
 
-static std::optional<Obstacle> offloadNest(Function &F, Op &Root,
-                                           const DeviceChecks &Checks) {
+std::optional<Obstacle> offloadNest(Function &F, Op &Root,
+                                    const DeviceChecks &Checks) {
   skipIfEmpty(F, Root);
   Block &Body = *Root.parent();
   removeDeadCode(Scope{F, Body});

@@ -13,6 +13,10 @@ namespace cuke::passes {
 std::optional<Obstacle> offload(ir::Function &F, ir::Op &Root,
                                 const DeviceChecks &Checks);
 
+/// The same, without looking for contractions in it.
+std::optional<Obstacle> offloadNest(ir::Function &F, ir::Op &Root,
+                                    const DeviceChecks &Checks);
+
 /// raiseLoops, for only the nests that a device can run. Each gets `need`s and
 /// inspectors, and a sequential copy to fall back on.
 void raiseForDevice(ir::Function &F, Report &Log);

@@ -37,6 +37,9 @@ static std::optional<Obstacle> checkAccess(const Op &Access, const Op &Root) {
     return Obstacle{"it reaches " + Name +
                         " through a pointer that changes in the loop",
                     "keep the rows in one array"};
+  if (Access.is(OpKind::Atomic) && accessedType(Access).bytes() < 4)
+    return Obstacle{"a GPU has no atomics for the narrow elements of " + Name,
+                    "use 32 bits"};
   if (Access.is(OpKind::Update) && !keepsAlignment(Access))
     return Obstacle{"the elements of " + Name + " may be out of alignment", ""};
   return std::nullopt;
@@ -47,7 +50,7 @@ static std::optional<Obstacle> checkOp(const Function &F, const Op &O,
   const auto IsLong = [](Value *V) { return V->type() == Scalar::LongDouble; };
   if (llvm::any_of(O.operands(), IsLong) || llvm::any_of(O.results(), IsLong))
     return Obstacle{"a GPU has no long double", "use double"};
-  if (O.is(OpKind::Alloca) && !O.operands().empty())
+  if (O.is(OpKind::Alloca) && !O.operands().empty() && !isShared(O))
     return Obstacle{"each iteration allocates " +
                         quoted(O.result()->Name, "a vector"),
                     "use an array of a fixed size"};
@@ -65,7 +68,7 @@ std::optional<Obstacle> findUnsupported(const Function &F, Op &Root) {
   std::optional<Obstacle> Why;
   uint64_t LocalBytes = 0;
   Root.walk([&](const Op &O) {
-    if (O.is(OpKind::Alloca))
+    if (O.is(OpKind::Alloca) && !isShared(O))
       LocalBytes += O.Attrs.Size;
     if (!Why)
       Why = checkOp(F, O, Root);

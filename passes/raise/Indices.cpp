@@ -32,7 +32,7 @@ static void normalizeWithin(Function &F, Block &Body, Atoms &Table) {
     if (isAccess(O) && !splitFixedOffset(addressOf(O)).Stem->argumentOf())
       setAddress(F, O, Table, baseOf(addressOf(O)),
                  IndexForms(Table).offsetOf(addressOf(O)));
-    if (!isRaised(O))
+    if (!isRaised(O) && !O.is(OpKind::Threads))
       for (Block &Inner : O.blocks())
         normalizeWithin(F, Inner, Table);
   }

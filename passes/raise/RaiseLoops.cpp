@@ -15,6 +15,8 @@ constexpr int64_t OptionalWork = 30'000;
 /// Analysis takes time with the square of a nest's accesses.
 constexpr size_t MaxReorderedAccesses = 400;
 
+bool launches(Op &Loop) { return !collect(Loop, OpKind::Threads).empty(); }
+
 /// Decides what to try on each loop, from the outside in.
 class Raiser {
 public:
@@ -42,8 +44,11 @@ private:
 
 bool Raiser::affords(llvm::ArrayRef<Op *> Loops) {
   size_t Accesses = 0;
-  for (Op *Loop : Loops)
+  for (Op *Loop : Loops) {
+    if (launches(*Loop))
+      return false;
     Accesses += collect(*Loop, isAccess).size();
+  }
   if (Budget <= 0 || Accesses > MaxReorderedAccesses)
     return false;
   for (Op *Loop : Loops)
@@ -63,6 +68,8 @@ void Raiser::fuseRuns(Block &Body) {
 }
 
 bool Raiser::band(const LoopRun &Run) {
+  if (llvm::any_of(Run, [](Op *Loop) { return launches(*Loop); }))
+    return false;
   const SchedulePtr Plan = asBands(Run, Log);
   if (!Plan || !affords(Run))
     return false;
@@ -113,6 +120,12 @@ bool Raiser::schedule(Op &Loop) {
 }
 
 void Raiser::raise(Op &Loop) {
+  if (launches(Loop)) {
+    Log.sequential(Loop, {"it launches threads", ""});
+    for (Block &Inner : Loop.blocks())
+      optimize(Inner);
+    return;
+  }
   if (reorder(Loop, exposeContraction))
     return;
   std::optional<Obstacle> Why;

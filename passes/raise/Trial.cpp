@@ -7,13 +7,6 @@
 namespace cuke::passes {
 namespace {
 
-Values undefsLike(Function &F, llvm::ArrayRef<Value *> Models) {
-  Values Undefs;
-  for (const Value *Model : Models)
-    Undefs.push_back(F.undef(Model->type()));
-  return Undefs;
-}
-
 /// Moves all that follows \p Wrapper into its first block, which is empty.
 void absorbRest(Function &F, Op &Wrapper) {
   Op &Outer = Wrapper.parent()->yield();

@@ -8,7 +8,7 @@ namespace {
 class Hoister {
 public:
   Hoister(const Scope &Within, Op &Loop)
-      : F(Within.F), Loop(Loop), Stores(collect(Loop, OpKind::Store)),
+      : F(Within.F), Loop(Loop), Stores(collect(Loop, writesMemory)),
         Guarded(Within.Guarded && Loop.parent() == &Within.Body) {}
 
   bool run();
@@ -50,6 +50,11 @@ bool Hoister::mayMoveLoad(const Op &Load) const {
   const FixedOffset At = splitFixedOffset(addressOf(Load));
   return llvm::all_of(Stores, [&](const Op *Store) {
     if (!mayAlias(F, Load, *Store))
+      return true;
+    // Threads write bytes of data, and not those of a vector's pointers.
+    if (Loop.is(OpKind::Threads) && accessedType(Load).isPointer() &&
+        !accessedType(*Store).isPointer() && bufferOf(addressOf(*Store)) &&
+        F.factsOf(At.Stem).Record)
       return true;
     if (!Guarded || splitFixedOffset(addressOf(*Store)).Stem == At.Stem)
       return false;
@@ -112,7 +117,8 @@ bool Hoister::run() {
   const auto Opaque = [](const Op &O) {
     return effectOf(O.Kind) == Effect::Writes && !O.is(OpKind::Store);
   };
-  const bool LoadsStay = !collect(Loop, Opaque).empty();
+  // No barrier of a launch shows it any stores but its own.
+  const bool LoadsStay = Loop.isLoop() && !collect(Loop, Opaque).empty();
   bool Changed = false;
   for (Op *O : collect(Loop, [&](const Op &O) { return &O != &Loop; })) {
     if (O->is(OpKind::Store)) {
@@ -132,11 +138,17 @@ bool hoistWithin(const Scope &Within, Block &Body) {
       Changed |= hoistWithin(Within, Inner);
     if (O.isLoop())
       Changed |= Hoister(Within, O).run();
+    else if (O.is(OpKind::Threads))
+      Changed |= hoistFromThreads(Within.F, O);
   }
   return Changed;
 }
 
 } // namespace
+
+bool hoistFromThreads(Function &F, Op &Threads) {
+  return Hoister(Scope{F, F.body()}, Threads).run();
+}
 
 bool hoistInvariants(const Scope &Within) {
   return hoistWithin(Within, Within.Body);

@@ -27,6 +27,9 @@ struct Induction {
 /// wrap round is assumed not to.
 Value *buildTripCount(Function &F, Op &Loop, bool MayAssume);
 
+/// Replaces \p While, whose body runs \p Count times.
+void replaceWithFor(Function &F, Op &While, Value *Count);
+
 } // namespace cuke::passes
 
 #endif

@@ -61,7 +61,7 @@ private:
 
 void Promoter::consider(Op &Alloca) {
   llvm::SmallVector<Op *> Accesses;
-  if (!findAccesses(Alloca.result(), Accesses))
+  if (isShared(Alloca) || !findAccesses(Alloca.result(), Accesses))
     return;
   if (llvm::none_of(Accesses, [](Op *O) { return O->is(OpKind::Load); })) {
     Unread.append(Accesses);
@@ -72,7 +72,8 @@ void Promoter::consider(Op &Alloca) {
   for (const Op *Access : Accesses) {
     const auto [Stem, Bytes] = splitFixedOffset(addressOf(*Access));
     const Type Ty = accessedType(*Access);
-    if (Stem != Alloca.result() || isSetApart(*Access, Alloca) ||
+    if (Stem != Alloca.result() ||
+        (Access->is(OpKind::Store) && isSetApart(*Access, Alloca)) ||
         Ty.isVector() ||
         !canReinterpret(Fields.try_emplace(Bytes, Ty).first->second, Ty))
       return;

@@ -19,6 +19,9 @@ struct Scope {
   bool Guarded = false;
   /// If not, only a loop of one iteration is replaced by its body.
   bool Unrolls = true;
+  /// Only a loop of constant length is counted, as within any `threads`. A GPU
+  /// would divide in each thread, and count in 64 bits.
+  bool KeepsCounters = false;
 };
 void simplify(const Scope &Within);
 
@@ -44,6 +47,9 @@ bool removeDeadCode(const Scope &Within);
 /// Moves out of loops what is the same in each iteration. A load that might
 /// fault is masked by the conditions under which it would have run.
 bool hoistInvariants(const Scope &Within);
+
+/// The same for one `threads`, whatever the scope.
+bool hoistFromThreads(Function &F, Op &Threads);
 
 /// Turns a `while` into a `for` where its trip count can be computed first, and
 /// a value that grows by a fixed step into a function of the index.

@@ -6,6 +6,8 @@ namespace {
 
 /// With a step below this, a 64-bit counter that wraps would never finish.
 constexpr int64_t SmallStep = 1 << 20;
+/// Any other step that is not constant is assumed to be at most this.
+constexpr int64_t LargeStep = 1 << 28;
 
 /// One side of a loop's test.
 struct Side {
@@ -116,17 +118,17 @@ bool TripCounter::staysInRange(const Side &Counter, const Side &Limit,
   if (Limit.Moves)
     return false;
 
-  int64_t Largest = SmallStep;
-  if (Step) {
-    Largest = *Step * Direction;
-  } else {
+  const Interval Room = Interval::of(*Counter.WrapsIn);
+  int64_t Largest = Step.value_or(0) * Direction;
+  if (!Step) {
+    // A thread's step may be the size of a whole grid.
     Value *Size = B.mul(stepOf(Counter), B.i64(Direction));
-    if (!assumeAtMost(B.i64(1), Size) || !assumeAtMost(Size, B.i64(SmallStep)))
+    Largest = rangeOf(Size).High <= SmallStep ? SmallStep : LargeStep;
+    if (!assumeAtMost(B.i64(1), Size) || !assumeAtMost(Size, B.i64(Largest)))
       return false;
   }
-  if (Counter.WrapsIn->bits() == 64 && Alone)
+  if (Counter.WrapsIn->bits() == 64 && Alone && (Step || Largest <= SmallStep))
     return Largest <= SmallStep;
-  const Interval Room = Interval::of(*Counter.WrapsIn);
   const int64_t Overshoot = Largest - (Inclusive ? 0 : 1);
   if (Overshoot > Room.High)
     return false;

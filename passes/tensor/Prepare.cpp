@@ -43,7 +43,7 @@ bool hoistCheck(Function &F, Op &Fail) {
     return false;
   const std::optional<EntryCondition> Fails = EntryCondition::of(Fail, *Loop);
   const auto WritesBefore = [&](const Op &O) {
-    return O.is(OpKind::Store) && !isLocalTo(O, *Loop) && precedes(O, Fail);
+    return writesMemory(O) && !isLocalTo(O, *Loop) && precedes(O, Fail);
   };
   if (!Fails || !collect(*Loop, WritesBefore).empty())
     return false;

@@ -153,10 +153,10 @@ bool readsSameAt(const Function &F, Op &Root, const Op &Later) {
     return O.is(OpKind::Load) && !isLocalTo(O, Root);
   });
   const auto Disturbs = [&](const Op &O) {
-    if (!O.is(OpKind::Store) && !O.is(OpKind::Free))
+    if (!writesMemory(O) && !O.is(OpKind::Free))
       return false;
     return llvm::any_of(Loads, [&](const Op *Load) {
-      if (O.is(OpKind::Store))
+      if (writesMemory(O))
         return mayShareObject(F, O, *Load);
       const Value *Base = baseOf(addressOf(*Load));
       return Base == O.operand(0) ||

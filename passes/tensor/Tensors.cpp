@@ -27,7 +27,8 @@ llvm::SmallVector<Op *> findTemporaries(Function &F) {
   return collect(F.body(), [](const Op &O) {
     llvm::SmallVector<Op *> Accesses;
     return O.Attrs.Scoped && !O.Attrs.Kept &&
-           findAccesses(O.result(), Accesses);
+           findAccesses(O.result(), Accesses) &&
+           llvm::none_of(Accesses, [](Op *Use) { return threadsRound(*Use); });
   });
 }
 

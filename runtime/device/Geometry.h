@@ -19,6 +19,7 @@ struct Hardware {
 
 struct Geometry {
   Dim3 Grid, Block;
+  unsigned SharedBytes = 0;
 };
 
 /// It depends on nothing but its operands, since a reduction's rounding depends

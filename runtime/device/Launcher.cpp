@@ -31,7 +31,9 @@ Plan &Launcher::planFor(const std::vector<Need> &Needs, bool ReadsOnly) {
 
 void Launcher::run(const Launch &What, Plan &Bytes, std::span<std::byte> Room) {
   const cuke_rt_kernel &Kernel = What.Kernel;
-  const auto [Grid, Block] = chooseGeometry(Kernel, What.Iterations, On.Size);
+  const auto [Grid, Block, SharedBytes] =
+      What.Given ? *What.Given
+                 : chooseGeometry(Kernel, What.Iterations, On.Size);
   Memory.prepare(Bytes.OfHost);
 
   Address Scratch = 0;
@@ -48,8 +50,8 @@ void Launcher::run(const Launch &What, Plan &Bytes, std::span<std::byte> Room) {
     Slots.push_back(&Value);
   Slots.push_back(&Scratch);
   check(driver().LaunchKernel(What.Function, Grid.X, Grid.Y, Grid.Z, Block.X,
-                              Block.Y, Block.Z, 0, Work.stream(), Slots.data(),
-                              nullptr),
+                              Block.Y, Block.Z, SharedBytes, Work.stream(),
+                              Slots.data(), nullptr),
         "launch");
   ++Launches;
   if (Scratch)

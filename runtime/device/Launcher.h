@@ -12,6 +12,8 @@ struct Launch {
   cuda::Function Function;
   Dim3 Iterations;
   std::vector<unsigned long long> Arguments;
+  /// If the user has chosen it.
+  std::optional<Geometry> Given = std::nullopt;
 };
 
 /// Runs kernels, with the bytes that they need on the device.

@@ -103,8 +103,16 @@ bool Session::launch(const cuke_rt_kernel &Kernel, Dim3 Iterations,
   if (!Function)
     return false;
   settleHost();
-  const Launch What = {
-      Kernel, Function, Iterations, {Arguments, Arguments + Kernel.arguments}};
+  std::optional<Geometry> Chosen;
+  if (Kernel.shape == cuke_rt_as_given) {
+    const auto Next = [&] { return static_cast<unsigned>(*Arguments++); };
+    Chosen = {Iterations, {Next(), Next(), Next()}, Next()};
+  }
+  const Launch What = {Kernel,
+                       Function,
+                       Iterations,
+                       {Arguments, Arguments + Kernel.arguments},
+                       Chosen};
   if (!Kernel.inspects)
     return launchNest(What, Result);
   const bool Found = Indices.inspect(What, Questions, Needs);

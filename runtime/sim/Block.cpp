@@ -32,6 +32,7 @@ unsigned sourceLane(cuke_rt_sim_warp_op Op, unsigned Lane, unsigned Operand,
   case cuke_rt_sim_shfl_xor:
     return (Lane ^ Operand) < First + Width ? Lane ^ Operand : Lane;
   case cuke_rt_sim_syncwarp:
+  case cuke_rt_sim_ballot:
     break;
   }
   return Lane;
@@ -117,10 +118,15 @@ void BlockRunner::tryWarpOp(const Thread &Waiter) {
   if (!AllHere)
     return;
   Own.Waiting &= ~Members;
+  unsigned long long Votes = 0;
+  forEachLane(Members,
+              [&](unsigned Lane) { Votes |= Lanes[Lane].Given << Lane; });
   forEachLane(Members, [&](unsigned Lane) {
     Thread &T = Lanes[Lane];
     const unsigned Source = sourceLane(T.Op, Lane, T.Operand, T.Width);
-    T.Received = Members >> Source & 1 ? Lanes[Source].Given : ~0ULL;
+    T.Received = T.Op == cuke_rt_sim_ballot ? Votes
+                 : Members >> Source & 1    ? Lanes[Source].Given
+                                            : ~0ULL;
     wake(T);
   });
 }

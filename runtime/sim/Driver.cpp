@@ -376,7 +376,8 @@ Result cuLaunchKernel(Function Kernel, unsigned GridX, unsigned GridY,
                       unsigned BlockZ, unsigned SharedBytes, Stream On,
                       void **Arguments, void **Extra) {
   return serve(__func__, Needs::Context, [&] {
-    require(SharedBytes == 0 && !Extra, Result::NotSupported);
+    require(!Extra, Result::NotSupported);
+    require(SharedBytes <= sim::MaxSharedBytes);
     sim::Launch Queued(*reinterpret_cast<cuke_rt_sim_kernel *>(Kernel),
                        {GridX, GridY, GridZ}, {BlockX, BlockY, BlockZ},
                        Arguments);

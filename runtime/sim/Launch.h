@@ -5,6 +5,8 @@
 
 namespace cuke::runtime::sim {
 
+inline constexpr unsigned MaxSharedBytes = 48 << 10;
+
 /// A kernel that is waiting to run, with a copy of its arguments.
 class Launch {
 public:

@@ -90,6 +90,29 @@ long long cuke_rt_compact(long long count, const char *from, const char *flags,
                                       unsigned line,
                                       const char *function) noexcept;
 
+// What a thread of a checked launch does. Its numbers start with its rank.
+enum cuke_rt_event : int {
+  cuke_rt_enters,  // The index of its block, and the block's extents.
+  cuke_rt_shares,  // The address and bytes of shared memory.
+  cuke_rt_indexes, // An index and its extent.
+  // The offset and bytes of an access, and the bytes of its array.
+  cuke_rt_reaches,
+  // The address and bytes of an access that may be to shared memory, and
+  // whether what was there matters.
+  cuke_rt_loads,
+  cuke_rt_stores,
+  cuke_rt_updates,
+  // All threads arrive at a barrier before the first leaves it.
+  cuke_rt_arrives,
+  cuke_rt_leaves,
+  cuke_rt_arrives_with_warp,
+  cuke_rt_leaves_with_warp,
+};
+
+// If the event is a fault, prints it and aborts. `name` is of the memory.
+void cuke_rt_check(int event, const char *file, unsigned line, const char *name,
+                   const long long *numbers) noexcept;
+
 // On x86-64 the library also exports cuke_rt_NAME_TYPExLANES, such as
 // cuke_rt_exp_f32x8, for each vector math function and each vector width. They
 // take their operands by reference: in a file compiled without -mavx, Clang and

@@ -24,6 +24,7 @@ enum cuke_rt_sim_warp_op : unsigned {
   cuke_rt_sim_shfl_up,
   cuke_rt_sim_shfl_down,
   cuke_rt_sim_shfl_xor,
+  cuke_rt_sim_ballot,
 };
 
 // The simulated thread that is running, and how it waits for the others.
@@ -188,6 +189,9 @@ enum cuke_rt_shape : unsigned {
   cuke_rt_teams,
   cuke_rt_teams_if_few, // The same; teams of 1 are best if y and z are long.
   cuke_rt_blocks,       // A team is a block of just `block_size` threads.
+  // The user chose the grid. x, y and z count its blocks, and four slots come
+  // before the arguments: a block's extents, and its bytes of shared memory.
+  cuke_rt_as_given,
 };
 
 struct cuke_rt_assertion {

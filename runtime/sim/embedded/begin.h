@@ -131,6 +131,19 @@ inline void __syncwarp(unsigned mask = ~0u, unsigned line = __builtin_LINE()) {
 // Threads take turns only where they wait, so each sees every earlier store,
 // and an atomic needs no lock.
 inline void __threadfence() {}
+inline void __threadfence_block() {}
+
+inline unsigned __ballot_sync(unsigned mask, bool choice,
+                              unsigned line = __builtin_LINE()) {
+  return detail::sync_warp(cuke_rt_sim_ballot, mask, unsigned(choice), 0, 32,
+                           line);
+}
+
+// Stands for `extern __shared__`, which no macro can give a meaning.
+inline char *dynamic_shared() {
+  alignas(16) __shared__ char bytes[48 << 10];
+  return bytes;
+}
 
 template <class T> inline T __ldcg(const T *address) { return *address; }
 
@@ -144,6 +157,8 @@ inline int __clz(int x) { return x ? __builtin_clz(x) : 32; }
 inline int __clzll(long long x) { return x ? __builtin_clzll(x) : 64; }
 inline int __ffs(int x) { return __builtin_ffs(x); }
 inline int __ffsll(long long x) { return __builtin_ffsll(x); }
+inline float __fadd_rn(float a, float b) { return a + b; }
+inline double __dadd_rn(double a, double b) { return a + b; }
 inline float __fmul_rn(float a, float b) { return detail::rounded(a * b); }
 inline double __dmul_rn(double a, double b) { return detail::rounded(a * b); }
 
@@ -194,6 +209,15 @@ __CUKE_ATOMICS(atomicMax, (value > old ? value : old))
 __CUKE_ATOMICS(atomicAnd, (old & value))
 __CUKE_ATOMICS(atomicOr, (old | value))
 __CUKE_ATOMICS(atomicXor, (old ^ value))
+template <class T> inline T atomicCAS(T *address, T expected, T value) {
+  const T old = detail::read<T>(address);
+  if (old == expected)
+    memcpy(address, &value, sizeof value);
+  return old;
+}
+template <class T> inline T atomicExch(T *address, T value) {
+  return atomicCAS(address, detail::read<T>(address), value);
+}
 #undef __CUKE_ATOMICS
 #undef __CUKE_ATOMIC
 

@@ -119,6 +119,7 @@ inline index_t most(index_t a, index_t b) { return a < b ? b : a; }
 
 /// In a launch that is checked, `index` must lie from 0 up to `extent`.
 inline void within(index_t /*index*/, index_t /*extent*/) {}
+template <int Rank> void within(const point<Rank> &, const shape<Rank> &) {}
 
 /// Whether this is a kernel that is not strict.
 inline bool may_regroup() { return false; }

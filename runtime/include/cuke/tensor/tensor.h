@@ -91,9 +91,11 @@ public:
 
   /// Not checked.
   template <std::integral... Index> T &operator()(Index... index) {
+    cuke_detail::primitive::within(point_of(index...), extents_);
     return hold().at(point_of(index...));
   }
   template <std::integral... Index> const T &operator()(Index... index) const {
+    cuke_detail::primitive::within(point_of(index...), extents_);
     return hold().at(point_of(index...));
   }
 

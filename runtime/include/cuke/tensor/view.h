@@ -143,10 +143,12 @@ public:
   template <std::integral... Index> T &operator()(Index... index) const {
     static_assert(sizeof...(Index) == Rank,
                   "cuke: an element takes one index for each axis");
-    if constexpr (sizeof...(Index) == Rank)
+    if constexpr (sizeof...(Index) == Rank) {
+      cuke_detail::primitive::within(point<Rank>(index...), elements_.extents);
       return open().at(point<Rank>(index...));
-    else
+    } else {
       return *data();
+    }
   }
   template <class... Subscript>
     requires cuke_detail::slicing<Subscript...>
