@@ -206,6 +206,8 @@ const FunctionDecl &Lifter::definitionOf(const FunctionDecl &Callee) {
       Definition->isInlineBuiltinDeclaration())
     declineMissingBody(Callee);
   auto Refuse = [&](Cause Why) { decline(Why, quoted(Callee), Definition); };
+  if (Threads && isLaunch(*Definition))
+    decline(Cause::NestedLaunch, "this launch");
   if (Definition->isVariadic())
     Refuse(Cause::Variadic);
   if (Definition->isWeak() || Definition->isMultiVersion())

@@ -120,10 +120,8 @@ void Lifter::decline(Cause Why, std::string Subject,
   if (BlamesLibrary && Why == Cause::ExternalFunction)
     Found.Weight = Gravity::Routine;
   Found.InLoop = LoopDepth > 0 || MetTensorOperator;
-  if (llvm::any_of(Frames, [](const Frame &Call) {
-        return Call.InTensorLibrary && Call.Function->getIdentifier() &&
-               Call.Function->getName() == "launch";
-      }))
+  if (llvm::any_of(Frames,
+                   [](const Frame &Call) { return isLaunch(*Call.Function); }))
     Found.placeInLaunch();
   if (Declared && !isLibrary(*Declared))
     Found.Report.Notes.push_back(

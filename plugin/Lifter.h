@@ -25,6 +25,7 @@ class PointsTo;
 
 /// A declaration's name in quotes, for a message.
 std::string quoted(const clang::NamedDecl &D);
+bool isLaunch(const clang::FunctionDecl &Function);
 /// The integer that is the first template argument of what \p Call calls.
 int64_t firstTemplateArgument(const clang::CallExpr &Call);
 

@@ -7,6 +7,11 @@ using namespace clang;
 
 namespace cuke::plugin {
 
+bool isLaunch(const FunctionDecl &Function) {
+  return Function.getIdentifier() && Function.getName() == "launch" &&
+         isOfTensorLibrary(Function);
+}
+
 int64_t firstTemplateArgument(const CallExpr &Call) {
   return Call.getDirectCallee()
       ->getTemplateSpecializationArgs()
@@ -29,8 +34,6 @@ Value *Lifter::callClosure(const Expr &Lambda, Value *Closure,
 }
 
 void Lifter::launch(const CallExpr &E) {
-  if (Threads)
-    decline(Cause::NestedLaunch, "this launch");
   Result.Loops.push_back(UserNode->getBeginLoc());
   ir::Values Shape;
   for (Value *Number : extentsOf(E.getArg(0)))

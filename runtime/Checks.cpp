@@ -58,9 +58,10 @@ private:
     long long Address;
     std::vector<Cell> Cells;
   };
-  /// When a thread last came to a barrier of each kind, and left its warp's.
   struct Thread {
-    unsigned long long Arrived = 0, ArrivedWithWarp = 0, LeftWithWarp = 0;
+    unsigned long long BarriersReached = 0;
+    /// When it last came to its warp's barrier, and left it.
+    unsigned long long ArrivedWithWarp = 0, LeftWithWarp = 0;
   };
 
   void beginBlock(const long long *Numbers);
@@ -75,8 +76,7 @@ private:
   std::array<long long, 3> Block{}, Extent{};
   std::vector<Thread> Threads;
   std::vector<Array> Arrays;
-  unsigned long long Clock = 0, LastBarrier = 0;
-  bool SomeWait = false;
+  unsigned long long Clock = 0, LastBarrier = 0, BarriersPassed = 0;
 };
 
 std::string listed(long long X, long long Y, long long Z) {
@@ -112,6 +112,7 @@ void Checker::beginBlock(const long long *Numbers) {
   Extent = {Numbers[1], Numbers[3], Numbers[5]};
   Threads.assign(Extent[0] * Extent[1] * Extent[2], {});
   Arrays.clear();
+  BarriersPassed = 0;
 }
 
 void Checker::share(long long Address, long long Bytes) {
@@ -159,13 +160,14 @@ void Checker::access(const Deed &Now, const char *Name, long long Address,
 }
 
 void Checker::leaveBarrier(const Deed &Now) {
-  if (!std::exchange(SomeWait, false))
+  if (Threads[Now.Rank].BarriersReached == BarriersPassed)
     return;
   for (const Thread &Each : Threads)
-    if (Each.Arrived <= LastBarrier)
+    if (Each.BarriersReached == BarriersPassed)
       fail(Now, "it waits at a barrier that " +
                     threadAt(&Each - Threads.data()) + " does not reach");
   LastBarrier = Now.Time;
+  ++BarriersPassed;
 }
 
 void Checker::note(Deed Now, const char *Name, const long long *Numbers) {
@@ -196,8 +198,7 @@ void Checker::note(Deed Now, const char *Name, const long long *Numbers) {
   case cuke_rt_updates:
     return access(Now, Name, Numbers[0], Numbers[1], Numbers[2]);
   case cuke_rt_arrives:
-    Threads[Now.Rank].Arrived = Now.Time;
-    SomeWait = true;
+    ++Threads[Now.Rank].BarriersReached;
     return;
   case cuke_rt_leaves:
     return leaveBarrier(Now);

@@ -23,6 +23,7 @@ PhaseWriter::Phase &PhaseWriter::phase() {
   Open = Phase{nullptr, nullptr, C.B, C.B.i64(0)};
   for (const unsigned Axis : {2, 1, 0}) {
     Value *Extent = Shape.threadsAlong(Axis);
+    Open->Known[Shape.threadIndex(Axis)] = C.B.i64(0);
     if (Axis > 0 && Extent->asInteger() == 1)
       continue;
     Value *Count =

@@ -100,7 +100,7 @@ void splitForHost(Function &F, Op &Threads) {
 void splitThreads(Function &F, Report &Log) {
   for (Op *Threads : collect(F.body(), OpKind::Threads)) {
     for (const Op *Loop : collect(*Threads, std::mem_fn(&Op::isLoop)))
-      Log.raised(*Loop, "a loop of a launch's threads");
+      Log.raised(*Loop, "a loop of each thread");
     Log.raised(*Threads, Threads->Attrs.Checked
                              ? "a launch that is checked, and runs in order"
                              : "a launch");

@@ -8,6 +8,7 @@
 #include "runtime/device/Session.h"
 #include <cfenv>
 #include <cuke/device.h>
+#include <cuke/threads/features.h>
 #include <utility>
 
 namespace cuke::runtime::device {
@@ -111,6 +112,15 @@ openSession(cuke_rt_call &Call, const void *Resident,
 
 void *cuke_rt_exchange_stream(void *Stream) noexcept {
   return std::exchange(cuke::runtime::device::ThreadsStream, Stream);
+}
+
+const char *cuke_rt_describe_device(unsigned *Architecture) noexcept {
+  using namespace cuke::runtime;
+  using namespace cuke::runtime::device;
+  if (deviceSettings().Use == DeviceUse::Never || isForkedChild() ||
+      attempt([&] { *Architecture = GpuScope(std::nullopt)->Architecture; }))
+    return "cpu";
+  return deviceSettings().Simulated ? "sim" : "cuda";
 }
 
 bool cuke_rt_devices_possible() noexcept {

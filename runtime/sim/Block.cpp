@@ -54,13 +54,13 @@ void BlockRunner::runThread() {
   Thread &T = *Active->Current;
   Active->Kernel.run(Active->Arguments, &Active->Seen);
   T.Is = State::Ended;
-  Fiber::pause();
+  T.Own->pause();
 }
 
 void BlockRunner::syncBlock(unsigned Line) {
   Active->Current->Is = State::AtBarrier;
   Active->Current->Line = Line;
-  Fiber::pause();
+  Active->Current->Own->pause();
 }
 
 unsigned long long BlockRunner::syncWarp(cuke_rt_sim_warp_op Op, unsigned Mask,
@@ -75,7 +75,7 @@ unsigned long long BlockRunner::syncWarp(cuke_rt_sim_warp_op Op, unsigned Mask,
   T.Operand = Operand;
   T.Width = Width;
   T.Given = Value;
-  Fiber::pause();
+  T.Own->pause();
   return T.Received;
 }
 

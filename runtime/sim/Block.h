@@ -1,8 +1,10 @@
 #ifndef CUKE_RUNTIME_SIM_BLOCK_H
 #define CUKE_RUNTIME_SIM_BLOCK_H
 
-#include "runtime/sim/Fiber.h"
+#include "runtime/sim/Memory.h"
 #include <cuke/device_abi.h>
+#include <cuke/threads/fiber.h>
+#include <memory>
 #include <random>
 #include <string>
 #include <vector>
@@ -10,6 +12,7 @@
 namespace cuke::runtime::sim {
 
 using Dim3 = cuke_rt_sim_dim3;
+using Fiber = cuke_detail::fiber;
 
 inline unsigned long long volumeOf(Dim3 Extent) {
   return 1ULL * Extent.x * Extent.y * Extent.z;

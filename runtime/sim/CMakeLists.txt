@@ -2,14 +2,13 @@ add_library(cuke_sim SHARED
   Block.cpp
   Driver.cpp
   Errors.cpp
-  Fiber.cpp
   Launch.cpp
   Memory.cpp
   Settings.cpp
   Streams.cpp)
 target_include_directories(cuke_sim PRIVATE "${PROJECT_SOURCE_DIR}" ../include)
-# A fortified longjmp, or a shadow stack, refuses to change stacks.
-target_compile_options(cuke_sim PRIVATE -O2 -Wall -Wextra -U_FORTIFY_SOURCE -fcf-protection=none)
+# A shadow stack refuses to change stacks.
+target_compile_options(cuke_sim PRIVATE -O2 -Wall -Wextra -fcf-protection=none)
 set_target_properties(cuke_sim PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   VISIBILITY_INLINES_HIDDEN ON)

@@ -20,6 +20,7 @@
 #include "tensor/stencil.h"
 #include "tensor/tensor.h"
 #include "threads/atomics.h"
+#include "threads/features.h"
 #include "threads/integers.h"
 #include "threads/launch.h"
 #include "threads/matrix.h"

@@ -2,6 +2,7 @@
 #ifndef CUKE_TENSOR_EINSUM_H
 #define CUKE_TENSOR_EINSUM_H
 
+#include "../threads/product.h"
 #include "reduce.h"
 
 namespace cuke_detail {
@@ -66,6 +67,27 @@ struct subscripts {
     else if (label_of(c) != outer++)
       fault = repeated_result;
   }
+  constexpr bool has(int operand, int label) const {
+    for (int axis = 0; axis < ranks[operand]; ++axis)
+      if (labels[operand][axis] == label)
+        return true;
+    return false;
+  }
+  /// What a letter is to a product of two matrices.
+  enum group { batch, rows, columns, depth };
+  constexpr group group_of(int label) const {
+    return label >= outer   ? depth
+           : !has(1, label) ? rows
+           : !has(0, label) ? columns
+                            : batch;
+  }
+  /// The first letter of a group, or -1.
+  constexpr int first_of(group wanted) const {
+    for (int label = 0; label < letters; ++label)
+      if (group_of(label) == wanted)
+        return label;
+    return -1;
+  }
   /// The first place that has `label`, as operand * most + axis.
   constexpr int first_use(int label) const {
     int place = 0;
@@ -82,6 +104,54 @@ auto factor_at(const Reader &reader, const point<Letters> &at) {
     return reader.at(point<Reader::rank>(at.at[S.labels[K][Axis]]...));
   }(axes<Reader::rank>());
 }
+
+/// The letters of each group count as one axis.
+template <subscripts S, class A, class B>
+auto on_tensor_cores(const shape<S.letters> &extents, const A &a, const B &b) {
+  const auto each_letter = [](const auto &visit) {
+    [&]<int... K>(axis_list<K...>) {
+      (visit.template operator()<S.letters - 1 - K>(), ...);
+    }(axes<S.letters>());
+  };
+  index_t size[4] = {1, 1, 1, 1};
+  each_letter(
+      [&]<int Label>() { size[S.group_of(Label)] *= extents.at[Label]; });
+  const auto place = [&](point<4> flat) {
+    point<S.letters> at;
+    each_letter([&]<int Label>() {
+      index_t &rest = flat.at[S.group_of(Label)];
+      if constexpr (S.first_of(S.group_of(Label)) == Label) {
+        at.at[Label] = rest;
+      } else {
+        at.at[Label] = rest % extents.at[Label];
+        rest /= extents.at[Label];
+      }
+    });
+    return at;
+  };
+
+  auto result =
+      access::make<cuke::tensor<float, S.outer>>(part<0, S.outer>(extents));
+  const auto out = access::open(result);
+  multiply_in_tiles<read_by<A>>(
+      {size[0], size[1], size[2], size[3]},
+      [&](index_t n, index_t i, index_t k) {
+        return factor_at<S, 0>(a, place({n, i, 0, k}));
+      },
+      [&](index_t n, index_t k, index_t j) {
+        return factor_at<S, 1>(b, place({n, 0, j, k}));
+      },
+      [&](index_t n, index_t i, index_t j, float sum) {
+        out.at(part<0, S.outer>(place({n, i, j, 0}))) = sum;
+      });
+  return result;
+}
+
+template <subscripts S, class First, class... Rest>
+inline constexpr bool suits_tensor_cores =
+    sizeof...(Rest) == 1 && is_narrow_float<First> &&
+    (std::same_as<First, Rest> && ...) && S.first_of(S.rows) >= 0 &&
+    S.first_of(S.columns) >= 0 && S.first_of(S.depth) >= 0;
 
 template <subscripts S, class T, int... K, class... Reader>
 auto contract(const char *operation, axis_list<K...>, const Reader &...reader) {
@@ -104,6 +174,10 @@ auto contract(const char *operation, axis_list<K...>, const Reader &...reader) {
         (take_extent.template operator()<Operand, Axis>(), ...);
       }(axis_list<K>(), axes<Reader::rank>()),
       ...);
+
+  if constexpr (suits_tensor_cores<S, read_by<Reader>...>)
+    if (primitive::for_gpu() && primitive::may_regroup())
+      return on_tensor_cores<S>(extents, reader...);
 
   constexpr int inner = S.letters - S.outer;
   return cuke_detail::build(
@@ -141,7 +215,7 @@ auto einsum(const char *operation, const A &...a) {
   static_assert(!readable || !counted || ranked,
                 "cuke: einsum takes one letter for each axis of an operand");
   if constexpr (readable && counted && ranked)
-    return contract<S, std::common_type_t<element_of<A>...>>(
+    return contract<S, std::common_type_t<widened<element_of<A>>...>>(
         operation, axes<sizeof...(A)>(), cuke_detail::read(a)...);
   else
     return 0;

@@ -25,10 +25,11 @@ template <number S, number T>
 struct promoted<S, T> {
   using type = T;
 };
+template <class A> using operand_of = widened<element_of<A>>;
 template <class A, class Other>
 using type_beside = std::conditional_t<
-    array<A> || !array<Other>, element_of<A>,
-    typename promoted<element_of<A>, element_of<Other>>::type>;
+    array<A> || !array<Other>, operand_of<A>,
+    typename promoted<operand_of<A>, operand_of<Other>>::type>;
 
 template <class A, class B>
 using common_of = std::common_type_t<type_beside<A, B>, type_beside<B, A>>;
@@ -37,13 +38,13 @@ using common_of = std::common_type_t<type_beside<A, B>, type_beside<B, A>>;
 template <class A, class B>
 using working_type =
     std::conditional_t<std::integral<common_of<A, B>>,
-                       std::common_type_t<element_of<A>, element_of<B>, int>,
+                       std::common_type_t<operand_of<A>, operand_of<B>, int>,
                        common_of<A, B>>;
 
 /// `f` of two elements. Numbers first take one type, and the result `Result`.
 template <class Result, class A, class B, class F>
 auto apply(const F &f, const element_of<A> &x, const element_of<B> &y) {
-  if constexpr (number<element_of<A>> && number<element_of<B>>) {
+  if constexpr (number<operand_of<A>> && number<operand_of<B>>) {
     using W = working_type<A, B>;
     using R =
         std::conditional_t<std::is_void_v<Result>, common_of<A, B>, Result>;

@@ -2,6 +2,8 @@
 #ifndef CUKE_TENSOR_NUMBERS_H
 #define CUKE_TENSOR_NUMBERS_H
 
+#include "../threads/floats.h"
+
 #include <cmath>
 #include <concepts>
 #include <cstdint>
@@ -12,13 +14,17 @@ namespace cuke_detail {
 template <class T>
 concept number = std::is_arithmetic_v<T>;
 
+/// Narrow floats compute as `float`.
 template <class T>
-using real_of = std::conditional_t<std::integral<T>, double, T>;
+using widened = std::conditional_t<is_narrow_float<T>, float, T>;
+
+template <class T>
+using real_of = std::conditional_t<std::integral<T>, double, widened<T>>;
 
 /// Integers add up in 64 bits.
 template <class T>
 using total_of = std::conditional_t<
-    !std::integral<T>, T,
+    !std::integral<T>, widened<T>,
     std::conditional_t<std::is_signed_v<T> || std::same_as<T, bool>,
                        std::int64_t, std::uint64_t>>;
 
