@@ -175,6 +175,35 @@ struct alignas(16) header {
   });
 }
 
+// A load before a barrier gives what was there then.
+[[cuke::kernel]] void overwrite(span<int> x) {
+  launch(grid{x.size() / 50, 50}, [&](thread t) {
+    const unsigned start = t.block_idx.x * 50, me = t.thread_idx.x;
+    const int first = x[start], own = x[start + me];
+    t.sync();
+    x[start + 49 - me] = 1000;
+    t.sync();
+    x[start + me] += 20 * first + own;
+  });
+}
+
+int from_neighbour(const thread &t, int own) {
+  auto slot = t.shared<int, 37>();
+  slot[t.thread_idx.x] = own;
+  t.sync();
+  const int other = slot[t.thread_idx.x / 2];
+  t.sync();
+  return other;
+}
+
+// Some threads make one round more than the others, which have ended by then.
+[[cuke::kernel]] void uneven_rounds(span<int> x) {
+  launch(grid{2, 37}, [&](thread t) {
+    for (size_t i = t.global_x(); i < x.size(); i += 2 * 37)
+      x[i] = from_neighbour(t, from_neighbour(t, x[i]) + 1);
+  });
+}
+
 // The next tile is fetched while this one is used.
 [[cuke::kernel]] void prefetch(span<const int> x, span<int> y) {
   launch(grid{1, 24}, [&](thread t) {
@@ -240,6 +269,16 @@ void check_barriers() {
     std::sort(&want[first], &want[first] + 42);
   sort_pieces(x);
   expect("barriers until sorted", x, want);
+
+  x = want = numbers(150);
+  overwrite(x);
+  expect("loads before a barrier", x,
+         [&](int i) { return 1000 + 20 * want[i - i % 50] + want[i]; });
+
+  x = want = numbers(200);
+  uneven_rounds(x);
+  expect("uneven rounds", x,
+         [&](int i) { return want[i - i % 37 + i % 37 / 4] + 1; });
 
   x.resize(160);
   branches(x);

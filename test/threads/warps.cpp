@@ -205,6 +205,18 @@ void check_types() {
   });
 }
 
+// The lanes that have left wait at the barrier, and then all meet again.
+[[cuke::kernel]] void places(span<const int> x, span<int> y) {
+  launch(grid{1, x.size()}, [&](thread t) {
+    const int own = x[t.thread_idx.x];
+    int place = 0;
+    while (t.warp_max(own) != own)
+      ++place;
+    t.sync();
+    y[t.thread_idx.x] = t.shuffle_up(place, 1);
+  });
+}
+
 [[cuke::kernel]] void until_all_are_done(span<const int> x, span<int> y) {
   launch(grid{1, x.size()}, [&](thread t) {
     int rest = x[t.thread_idx.x], rounds = 0;
@@ -274,6 +286,13 @@ void check_loops() {
     for (const int other : mates(me))
       met += std::min(x[me], x[other]);
     return met;
+  });
+  places(x, y);
+  expect("lanes meet again", y, [&](int me) {
+    unsigned values = 0;
+    for (const int other : mates(me))
+      values |= 1U << x[other];
+    return std::popcount(values >> (x[me % 32 ? me - 1 : me] + 1));
   });
   x[3] = 900;
   x[70] = 40;
