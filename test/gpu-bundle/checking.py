@@ -34,10 +34,10 @@ def calls_by_device(traced: Output) -> Counter[str]:
     return Counter(re.findall(r"^cuke: .* device=(\w+) ", traced.stderr, re.MULTILINE))
 
 
-def compare_checksums(plain: Output, got: Output, tolerance: float) -> None:
-    wanted, found = plain.number("checksum"), got.number("checksum")
+def compare_checksums(oracle: Output, got: Output, tolerance: float) -> None:
+    wanted, found = oracle.number("checksum"), got.number("checksum")
     if not math.isclose(wanted, found, rel_tol=tolerance):
-        raise Failed(f"the checksum is {found}, but the plain build's is {wanted}")
+        raise Failed(f"the checksum is {found}, but should be {wanted}")
 
 
 def compare_lines(plain: Output, got: Output) -> None:

@@ -7,7 +7,11 @@ from pathlib import Path
 
 WORKLOADS = "test/workloads"
 EXAMPLES = "examples"
-FOLDERS = ["test/devices", "test/programs", WORKLOADS, EXAMPLES]
+THREAD_TESTS = "test/threads"
+THREAD_WORKLOADS = "test/bench/threads"
+THREAD_EXAMPLES = "examples/threads"
+FOLDERS = ["test/devices", "test/programs", THREAD_TESTS, WORKLOADS]
+FOLDERS += [THREAD_WORKLOADS, EXAMPLES, THREAD_EXAMPLES]
 
 
 @dataclass(frozen=True)
@@ -30,12 +34,26 @@ class Program:
 
     @property
     def is_workload(self) -> bool:
-        return self.folder == WORKLOADS
+        return self.folder in (WORKLOADS, THREAD_WORKLOADS)
+
+    @property
+    def is_example(self) -> bool:
+        return self.folder in (EXAMPLES, THREAD_EXAMPLES)
+
+    @property
+    def has_twin(self) -> bool:
+        """Such a workload includes the example of its name, and times that."""
+        return self.folder == THREAD_WORKLOADS
+
+    @property
+    def title(self) -> str:
+        """Sets a workload apart from the others."""
+        return f"threads/{self.name}" if self.has_twin else self.name
 
     @property
     def prints_checksum(self) -> bool:
         """Such a program may round differently from its plain build."""
-        return self.folder in (WORKLOADS, EXAMPLES)
+        return self.is_workload or self.is_example
 
     @property
     def links_driver(self) -> bool:
@@ -43,7 +61,16 @@ class Program:
 
     @property
     def must_use_device(self) -> bool:
-        return self.has_line("// RUN: %ran_on_sim")
+        launches = self.folder in (THREAD_TESTS, THREAD_WORKLOADS, THREAD_EXAMPLES)
+        return launches or self.has_line("// RUN: %ran_on_sim")
+
+    @property
+    def is_left_out(self) -> bool:
+        """The other tests of threads are of errors, and of the plain build."""
+        is_whole = self.has_line("// RUN: %right_everywhere")
+        if self.folder == THREAD_TESTS and not is_whole:
+            return True
+        return self.has_line("// GPU-BUNDLE: no")
 
     def has_line(self, start: str) -> bool:
         return bool(re.search(f"^{re.escape(start)}", self.text, re.MULTILINE))
@@ -56,7 +83,9 @@ def find_programs(root: Path, only: Sequence[str]) -> list[Program]:
         for folder in FOLDERS
         for path in sorted((root / folder).glob("*.cpp"))
     )
-    found = [each for each in everything if not each.has_line("// GPU-BUNDLE: no")]
+    found = [each for each in everything if not each.is_left_out]
+    if (root / "rewritten").is_dir():  # A bundle's other files are only included.
+        found = [each for each in found if (root / each.rewritten).exists()]
     names = {each: {each.name, each.folder, str(each)} for each in found}
     if unknown := set(only).difference(*names.values()):
         raise SystemExit(f"error: no program or folder is called '{min(unknown)}'")

@@ -22,7 +22,7 @@ def timing_line(results: Results, timing: Timing) -> str:
     auto_chose = results.work[timing.workload].auto_chose
     chosen = {"cuda": CUKE_ON_GPU, "cpu": CUKE_ON_CPU}.get(auto_chose)
     return (
-        f"{timing.workload:18} {timing.implementation:17}"
+        f"{timing.workload:26} {timing.implementation:17}"
         f" {'' if resident is None else f'{resident * 1e3:.3f}':>11}"
         f" {'' if share is None else f'{share:.0%}':>8}"
         f" {timing.seconds * 1e3:14.3f}"
@@ -38,7 +38,7 @@ def timing_lines(results: Results) -> list[str]:
     return [
         f"{results.card.name}, which copies at {bandwidth:.0f} GB/s",
         "",
-        "workload           implementation    resident ms  of copy host arrays ms",
+        f"{'workload':26} implementation    resident ms  of copy host arrays ms",
         *(timing_line(results, timing) for timing in timings),
     ]
 

@@ -58,10 +58,15 @@ def time_workloads(
     timer = Timer(session)
     ready = in_parallel(session, "answer at timed size", workloads, timer.prepare)
     in_turn(session, "time on device", ready, timer.time_on_device)
-    peers = [each for each in find_cuda_peers(ready) if each in peers]
-    in_turn(session, "time CUDA peer", peers, timer.time_cuda_peer)
-    if ready:
-        session.check("all", "PyTorch", partial(timer.time_pytorch, ready))
+    workload_of = find_cuda_peers(ready)
+    in_turn(
+        session,
+        "time CUDA peer",
+        [each for each in workload_of if each in peers],
+        lambda each: timer.time_cuda_peer(each, workload_of[each]),
+    )
+    if loops := [each for each in ready if not each.has_twin]:
+        session.check("all", "PyTorch", partial(timer.time_pytorch, loops))
     in_turn(session, "time on CPU", ready, timer.time_on_cpu)
 
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from building import binary, cuda_tool
 from checking import SMALL
-from programs import EXAMPLES, Program
+from programs import Program
 from session import Failed, Session, Skipped
 
 TOOLS = ["memcheck", "racecheck", "synccheck", "initcheck"]
@@ -59,5 +59,5 @@ def sanitize(session: Session, programs: list[Program]) -> None:
         return session.check(program, tool, partial(sanitize_one, session, *job))
 
     # The examples are large, and have nothing that the workloads lack.
-    small = [each for each in programs if each.folder != EXAMPLES]
+    small = [each for each in programs if not each.is_example]
     session.those_that_pass(((tool, each) for tool in TOOLS for each in small), passes)

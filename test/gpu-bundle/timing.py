@@ -19,25 +19,28 @@ from checking import (
     run_on,
     run_plain,
 )
-from programs import Program
+from programs import THREAD_WORKLOADS, Program
 from report import CUKE_ON_CPU, CUKE_ON_GPU
 from results import Card, Timing, Work
 from session import ROOT, Failed, NotPassed, Output, Session, Skipped
 
 CARD = Path("peers/card.cu")
-LIBRARIES = {"cublas": "cuBLAS", "cub": "CUB"}
+LIBRARIES = {"cublas": "cuBLAS", "cub": "CUB", "cuda": "CUDA twin"}
 # Long sums of floats, in another order.
 CHECKSUM_TOLERANCE = 1e-4
 PEER_TOLERANCE = 1e-3
 
 
-def find_cuda_peers(workloads: Iterable[Program]) -> list[Path]:
-    return [
-        source
+def find_cuda_peers(workloads: Iterable[Program]) -> dict[Path, Program]:
+    """Each peer's source, and its workload."""
+    candidates = {
+        Path(
+            THREAD_WORKLOADS if each.has_twin else "peers", library, f"{each.name}.cu"
+        ): each
         for each in workloads
         for library in LIBRARIES
-        if (ROOT / (source := Path("peers", library, f"{each.name}.cu"))).exists()
-    ]
+    }
+    return {path: each for path, each in candidates.items() if (ROOT / path).exists()}
 
 
 def measure_card(session: Session) -> None:
@@ -47,7 +50,7 @@ def measure_card(session: Session) -> None:
 
 def require_close(error: float) -> None:
     if not error <= PEER_TOLERANCE:
-        raise Failed(f"its result is off by {error:.2g} of the plain build's norm")
+        raise Failed(f"its result is off by {error:.2g} of the wanted one's norm")
 
 
 @dataclass
@@ -57,7 +60,7 @@ class Timer:
     def __post_init__(self) -> None:
         self.on_gpu = self.session.device == "cuda"
         self.size = "--size=large" if self.on_gpu else "--size=small"
-        self.plain: dict[str, Output] = {}
+        self.wanted: dict[str, Output] = {}
         self.uses_device: set[str] = set()
 
     def saved_call(self, name: str) -> Path:
@@ -71,17 +74,20 @@ class Timer:
         # Tracing would add to the times.
         trace = "--once" in arguments
         got = run_on(self.session, device, workload, self.size, *arguments, trace=trace)
-        compare_checksums(self.plain[workload.name], got, CHECKSUM_TOLERANCE)
+        compare_checksums(self.wanted[workload.title], got, CHECKSUM_TOLERANCE)
         return got
 
     def prepare(self, workload: Program) -> str:
         """Does what is not timed, so several workloads may be here at once."""
-        name, session = workload.name, self.session
+        name, session = workload.title, self.session
         self.saved_call(name).mkdir(parents=True)
-        save = f"--save={self.saved_call(name)}"
-        plain = run_plain(session, workload, self.size, "--once", save)
-        self.plain[name] = plain
-        work = Work(plain.number("bytes"), plain.number("flops"))
+        arguments = self.size, "--once", f"--save={self.saved_call(name)}"
+        if workload.has_twin:  # Fibers would take minutes at the large sizes.
+            wanted = run_on(session, "cpu", workload, *arguments)
+        else:
+            wanted = run_plain(session, workload, *arguments)
+        self.wanted[name] = wanted
+        work = Work(wanted.number("bytes"), wanted.number("flops"))
         session.results.work[name] = work
         work.auto_chose = "".join(calls_by_device(self.run("auto", workload, "--once")))
         traced = self.run(session.device, workload, "--once")
@@ -90,24 +96,24 @@ class Timer:
         return count_device_calls(session, workload, traced)
 
     def time_on_device(self, workload: Program) -> None:
-        if workload.name not in self.uses_device:
+        if workload.title not in self.uses_device:
             raise Skipped("it has no device code")
         got = self.run(self.session.device, workload, "--resident")
         seconds = got.number("seconds"), got.number("resident_seconds")
-        self.keep(Timing(workload.name, CUKE_ON_GPU, *seconds))
+        self.keep(Timing(workload.title, CUKE_ON_GPU, *seconds))
 
     def time_on_cpu(self, workload: Program) -> None:
         seconds = self.run("cpu", workload).number("seconds")
-        self.keep(Timing(workload.name, CUKE_ON_CPU, seconds, None))
+        self.keep(Timing(workload.title, CUKE_ON_CPU, seconds, None))
 
-    def time_cuda_peer(self, source: Path) -> None:
+    def time_cuda_peer(self, source: Path, workload: Program) -> None:
         if not self.on_gpu:
             raise Skipped("it needs a GPU")
-        peer, call = binary(self.session, source), self.saved_call(source.stem)
+        peer, call = binary(self.session, source), self.saved_call(workload.title)
         got = self.session.execute(peer, call, limit=GPU_SECONDS)
         require_close(got.number("error"))
         seconds = got.number("seconds"), got.number("resident_seconds")
-        self.keep(Timing(source.stem, LIBRARIES[source.parent.name], *seconds))
+        self.keep(Timing(workload.title, LIBRARIES[source.parent.name], *seconds))
 
     def time_pytorch(self, workloads: list[Program]) -> None:
         """In one process, since PyTorch takes seconds to start."""
@@ -115,7 +121,7 @@ class Timer:
             raise Skipped("torch cannot be imported")
         command = [sys.executable, "-B", "peers/pytorch/measure.py"]
         command.append("cuda" if self.on_gpu else "cpu")
-        calls = [self.saved_call(each.name) for each in workloads]
+        calls = [self.saved_call(each.title) for each in workloads]
         try:
             self.keep_pytorch(self.session.execute(*command, *calls).stdout)
         except NotPassed as ending:

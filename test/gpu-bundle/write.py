@@ -9,7 +9,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from programs import FOLDERS, Program, find_programs
+from programs import FOLDERS, THREAD_EXAMPLES, THREAD_WORKLOADS, Program, find_programs
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
@@ -22,7 +22,11 @@ def copy_sources(bundle: Path, programs: list[Program]) -> None:
     shutil.copytree(ROOT / "runtime", bundle / "runtime", ignore=unused)
     headers = [path for folder in FOLDERS for path in (ROOT / folder).rglob("*.h")]
     headers.append(ROOT / "ir/Math.def")  # The runtime's vector math follows it.
-    for path in headers + [ROOT / each.source for each in programs]:
+    sources = [ROOT / each.source for each in programs]
+    for name in (each.name for each in programs if each.has_twin):
+        sources.append(ROOT / THREAD_EXAMPLES / f"{name}.cpp")
+        sources += (ROOT / THREAD_WORKLOADS).glob(f"*/{name}.cu")
+    for path in headers + sources:
         copy = bundle / path.relative_to(ROOT)
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(path, copy)
