@@ -1,10 +1,11 @@
 """Compiles the runtime, the programs and the CUDA peers."""
 
+import gzip
 import shutil
 from pathlib import Path
 
 from programs import WORKLOADS, Program
-from session import Session, Skipped
+from session import ROOT, Session, Skipped
 
 CXX = ["g++", "-std=c++20", "-O2", "-Wno-attributes", "-Iruntime/include", "-pthread"]
 
@@ -44,7 +45,9 @@ def build_program(session: Session, program: Program) -> None:
     elif program.links_driver:
         flags += ["-DUSE_DRIVER", f"-L{toolkit_libraries()}/stubs", "-lcuda"]
     with_cuke = binary(session, program.source)
-    session.execute(*CXX, "-iquote.", program.rewritten, *flags, "-o", with_cuke)
+    rewritten = binary(session, program.source, ".cpp")
+    rewritten.write_bytes(gzip.decompress((ROOT / program.rewritten).read_bytes()))
+    session.execute(*CXX, "-iquote.", rewritten, *flags, "-o", with_cuke)
 
 
 def build_cuda(session: Session, source: Path) -> None:

@@ -30,7 +30,8 @@ class Program:
 
     @property
     def rewritten(self) -> Path:
-        return "rewritten" / self.source
+        """Compressed, since the cubins in it would make a bundle too large."""
+        return "rewritten" / self.source.with_suffix(".cpp.gz")
 
     @property
     def is_workload(self) -> bool:

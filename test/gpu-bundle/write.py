@@ -2,6 +2,7 @@
 """Writes a folder whose run.py checks and times cuke on a machine with no Clang."""
 
 import argparse
+import gzip
 import os
 import shutil
 import subprocess
@@ -46,7 +47,8 @@ def rewrite(bundle: Path, program: Program, rewriter: list[str]) -> None:
     output = bundle / program.rewritten
     output.parent.mkdir(parents=True, exist_ok=True)
     # cuke-rewrite makes includes absolute, but a bundle must be free to move.
-    output.write_bytes(done.stdout.replace(b'"%s/' % bytes(bundle), b'"'))
+    text = done.stdout.replace(b'"%s/' % bytes(bundle), b'"')
+    output.write_bytes(gzip.compress(text, compresslevel=6))
 
 
 def parse_arguments() -> argparse.Namespace:
