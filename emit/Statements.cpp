@@ -87,14 +87,34 @@ void Statements::writeFor(const Op &Loop) {
     Spell.bind(Result, Spell(Argument));
 }
 
+void Statements::openWhile(const Op &, const std::string &Condition) {
+  open("while ({0}) {{", Condition);
+}
+
 void Statements::writeWhile(const Op &Loop) {
   const Values Carried = defineCarried(Loop);
-  declareResults(Loop);
-  open("for (;;) {{");
-  if (writeBody(Loop.block(0))) {
-    const auto Yielded = Loop.block(0).yield().operands();
-    open("if (!{0}) {{", Spell.term(Yielded.front()));
-    assign(Loop.results(), Yielded.drop_front());
+  const Block &Header = Loop.block(0);
+  Value *Condition = Header.yield().operand(0);
+  Values Results, Last;
+  for (auto [Result, V] :
+       llvm::zip(Loop.results(), Header.yield().operands().drop_front()))
+    if (llvm::is_contained(Carried, V)) {
+      Spell.bind(Result, Spell(V));
+    } else {
+      define(Result, "{}", /*Constant=*/false);
+      Results.push_back(Result);
+      Last.push_back(V);
+    }
+  const bool OnlyTests =
+      Results.empty() && llvm::all_of(llvm::drop_end(Header), [&](const Op &O) {
+        return O.numResults() == 1 && Spell.goesInLine(O);
+      });
+  openWhile(Loop, OnlyTests ? Spell(Condition) : "true");
+  if (OnlyTests) {
+    writeBody(Loop.block(1), Carried);
+  } else if (writeBody(Header)) {
+    open("if (!{0}) {{", Spell.term(Condition));
+    assign(Results, Last);
     line("break;");
     close();
     writeBody(Loop.block(1), Carried);

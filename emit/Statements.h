@@ -16,6 +16,7 @@ protected:
   virtual void write(const ir::Op &O);
   /// Writes the head of the counted \p Loop, and declares its index.
   virtual void openLoop(const ir::Op &Loop);
+  virtual void openWhile(const ir::Op &Loop, const std::string &Condition);
 
   template <typename... Parts>
   void line(const char *Format, Parts &&...Values) {

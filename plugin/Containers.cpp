@@ -89,9 +89,13 @@ void Lifter::noteBufferField(Value *Address, Value *Object,
   const bool OfVector =
       Field.getName() == "_M_start" &&
       !vectorElement(Holder.getDeclContext(), "_Vector_base").isNull();
-  const bool OfSpan = Field.getName() == "_M_ptr" &&
-                      asStandard(&Holder, "span") &&
-                      frame().Function->getOverloadedOperator() == OO_Subscript;
+  // What `data` gives may be used beyond the span.
+  const FunctionDecl &Member = *frame().Function;
+  const bool StaysWithin =
+      Member.getOverloadedOperator() == OO_Subscript ||
+      (Threads && Member.getIdentifier() && Member.getName() != "data");
+  const bool OfSpan =
+      Field.getName() == "_M_ptr" && asStandard(&Holder, "span") && StaysWithin;
   if (!OfVector && !OfSpan)
     return;
   Origins[Address].BufferField = &Field;

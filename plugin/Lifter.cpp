@@ -23,6 +23,9 @@ Cause asSeenByCaller(Cause Why, const FunctionDecl &Entry) {
     return Cause::IndirectCall;
   if (Why == Cause::Throw && Entry.getIdentifier() && Entry.getName() == "at")
     return Cause::CheckedIndex;
+  if (Why == Cause::Throw && isOfTensorLibrary(Entry) &&
+      Entry.getOverloadedOperator() == OO_Subscript)
+    return Cause::TensorIndex;
   auto IsStream = [](QualType T) {
     const CXXRecordDecl *Record = T.getNonReferenceType()->getAsCXXRecordDecl();
     return Record && Record->getName().contains("stream");
@@ -109,8 +112,9 @@ void Lifter::decline(Cause Why, std::string Subject,
     Why = asSeenByCaller(Why, *Entry);
     if (Why != Cause::Allocation && Why != Cause::InputOutput &&
         Why != Cause::Throw && Why != Cause::CheckedIndex &&
-        Why != Cause::Atomic && Why != Cause::IndirectCall &&
-        Why != Cause::UnsupportedType && Why != Cause::Volatile)
+        Why != Cause::TensorIndex && Why != Cause::Atomic &&
+        Why != Cause::IndirectCall && Why != Cause::UnsupportedType &&
+        Why != Cause::Volatile)
       Why = Cause::ExternalFunction;
     if (Why != Cause::UnsupportedType && Why != Cause::Volatile)
       Subject = quoted(*Entry);

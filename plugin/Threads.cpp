@@ -162,6 +162,11 @@ Lifter::Outcome Lifter::threadPrimitive(StringRef Name, const CallExpr &E) {
             "this call");
   if (Name == "shared" || Name == "scratch" || Name == "dynamic_shared")
     return sharedMemory(Name, E);
+  if (Name == "warp_is_surely_whole") {
+    Value *Lanes = B.value(OpKind::Vote, Code->boolean(true), Scalar::U32);
+    Lanes->definition()->Attrs.Exact = true;
+    return convert(Lanes, Scalar::Bool);
+  }
   if (Name == "multiply") {
     multiplyFragments(E);
     return nullptr;

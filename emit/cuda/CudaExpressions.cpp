@@ -224,15 +224,20 @@ std::string CudaExpressions::spell(const Op &O) {
                      .str()
                : formatv("if ({0}) {1}", (*this)(Mask), Access).str();
   }
+  // As in the user's own text, an `int` tells the compiler that much.
+  const auto CannotOverflow = [&] {
+    return (Ty == Scalar::I32 && Launch.Attrs.Role == Role::Given) ||
+           cannotOverflow(O);
+  };
   switch (O.Kind) {
   case OpKind::Mul:
     if (Ty.isFloat() && Launch.Attrs.Exact)
       return "product(" + list(O.operands()) + ")";
-    return cannotOverflow(O) ? infix(O, "*") : Expressions::spell(O);
+    return CannotOverflow() ? infix(O, "*") : Expressions::spell(O);
   case OpKind::Add:
-    return cannotOverflow(O) ? infix(O, "+") : Expressions::spell(O);
+    return CannotOverflow() ? infix(O, "+") : Expressions::spell(O);
   case OpKind::Sub:
-    return cannotOverflow(O) ? infix(O, "-") : Expressions::spell(O);
+    return CannotOverflow() ? infix(O, "-") : Expressions::spell(O);
   case OpKind::And:
     return Ty.isBool() ? infix(O, "&&") : Expressions::spell(O);
   case OpKind::Or:

@@ -32,6 +32,8 @@ public:
 private:
   void write(const Op &O) override;
   void openLoop(const Op &Loop) override;
+  void openWhile(const Op &Loop, const std::string &Condition) override;
+  std::string launchBounds() const;
   std::string parameters();
   void writeAlloca(const Op &Alloca);
   void writeMerge(const Op &Merge);
@@ -79,6 +81,19 @@ void KernelWriter::openLoop(const Op &Loop) {
   line("#pragma unroll {0}", std::max<uint64_t>(Loop.Attrs.Size, 1));
   open("for (i64 {0} = first_{2}(); {0} < {1}; {0} += stride_{2}()) {{", Name,
        Count, "xyz"[unsigned(Loop.Attrs.Role) - unsigned(Role::AlongX)]);
+}
+
+/// No work can pass a barrier, so only a loop that unrolls whole gains by it.
+void KernelWriter::openWhile(const Op &Loop, const std::string &Condition) {
+  const auto LooksOutside = [&](const Op &O) {
+    return llvm::any_of(O.operands(), [&](const Value *V) {
+      return !V->isConstant() && !Loop.defines(V);
+    });
+  };
+  if (llvm::any_of(Loop.block(0), LooksOutside) &&
+      !collect(Loop.block(1), OpKind::Sync).empty())
+    line("#pragma unroll 1");
+  Statements::openWhile(Loop, Condition);
 }
 
 /// Declares a struct, if \p Merge has several values.
@@ -162,21 +177,28 @@ void KernelWriter::write(const Op &O) {
   }
 }
 
+std::string KernelWriter::launchBounds() const {
+  // A block this small can start with all the registers there are.
+  constexpr unsigned SmallBlock = 256;
+  const Role Shape = Plan.Launch.Attrs.Role;
+  if (Shape == Role::Given)
+    return Plan.BlockSize <= SmallBlock
+               ? ""
+               : formatv(" __launch_bounds__({0})", Plan.BlockSize).str();
+  // Without a count of blocks, ptxas spills registers to fit more of them.
+  // A tile of sums is worth all the registers there are.
+  return formatv(
+      " __launch_bounds__({0}, {1})", Plan.BlockSize,
+      Shape == Role::Blocks ? 1 : std::max(ThreadsToFit / Plan.BlockSize, 1U));
+}
+
 std::string KernelWriter::run() {
   line(isInspector(Plan.Launch)
            ? "// Finds which bytes the loop at line {0} will use."
        : Plan.Launch.Attrs.Role == Role::Given ? "// The launch at line {0}."
                                                : "// The loop at line {0}.",
        Plan.Launch.Loc.Line);
-  // Without a count of blocks, ptxas spills registers to fit more of them.
-  // A tile of sums is worth all the registers there are.
-  const unsigned Blocks = Plan.Launch.Attrs.Role == Role::Blocks
-                              ? 1
-                              : std::max(ThreadsToFit / Plan.BlockSize, 1U);
-  open("extern \"C\" __global__ void __launch_bounds__({0}{1})\n{2}({3}) {{",
-       Plan.BlockSize,
-       Plan.Launch.Attrs.Role == Role::Given ? ""
-                                             : ", " + std::to_string(Blocks),
+  open("extern \"C\" __global__ void{0}\n{1}({2}) {{", launchBounds(),
        Plan.Name, parameters());
   if (const Value *Leader = Plan.Launch.block().argument(0);
       !Leader->users().empty()) {

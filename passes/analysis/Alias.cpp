@@ -94,7 +94,22 @@ bool findAccesses(const Value *Pointer, llvm::SmallVectorImpl<Op *> &Accesses) {
   });
 }
 
-/// The values that \p V may be, if control or a `select` chooses among them.
+/// All that the alloca \p Table may hold, or none if that is not known.
+static Values pointersStoredIn(const Value *Table) {
+  llvm::SmallVector<Op *> Accesses;
+  if (!definedBy(Table, OpKind::Alloca) || !findAccesses(Table, Accesses))
+    return {};
+  Values Stored;
+  for (const Op *Access : Accesses)
+    if (Access->is(OpKind::Store)) {
+      if (!accessedType(*Access).isPointer())
+        return {};
+      Stored.push_back(Access->operand(0));
+    }
+  return Stored;
+}
+
+/// The values among which \p V is chosen, if it is.
 static Values choicesOf(const Value *V) {
   const Op *Source = V->definition();
   if (!Source) {
@@ -104,6 +119,8 @@ static Values choicesOf(const Value *V) {
     const unsigned Slot = V->index() - Loop->isCounted();
     return {initialValues(*Loop)[Slot], backEdge(*Loop).operand(Slot)};
   }
+  if (Source->is(OpKind::Load))
+    return pointersStoredIn(baseOf(addressOf(*Source)));
   if (Source->is(OpKind::Select))
     return Values(Source->operands().drop_front());
   if (Source->is(OpKind::If))

@@ -70,6 +70,8 @@ Polynomial IndexForms::computeModular(Value *V) {
   }
   if (Source->is(OpKind::Cast) && Source->operand(0)->type().isInteger()) {
     Value *From = Source->operand(0);
+    if (KeepsNarrowArithmetic && From->type().bits() < 64)
+      return Table.leaf(From);
     return From->type().bits() < Ty.bits() ? exact(From) : modular(From);
   }
   return Table.leaf(V);

@@ -17,6 +17,9 @@ public:
   explicit IndexForms(Atoms &Table, RangeOracle MayAssume = nullptr)
       : Table(Table), MayAssume(MayAssume) {}
 
+  /// Whether what is computed in fewer than 64 bits is an atom.
+  bool KeepsNarrowArithmetic = false;
+
   /// Equal to \p V.
   Polynomial exact(Value *V);
   /// Equal to \p V in the bits that \p V has.

@@ -154,9 +154,18 @@ llvm::SmallVector<const Access *> FootprintPlanner::run() {
   for (const Access *Of : Inexact) {
     if (liesInExactBox(*Of->Source))
       continue;
-    if (Value *Object = objectHolding(Analysis.F, addressOf(*Of->Source));
-        Object && !Root.defines(Object))
-      ByObject[{Object, useOf(*Of->Source, false)}].push_back(Of);
+    const Role Use = useOf(*Of->Source, false);
+    Value *Object = objectHolding(Analysis.F, addressOf(*Of->Source));
+    // A part of a span lies within the whole.
+    while (Object && Root.defines(Object))
+      Object = definedBy(Object, OpKind::Buffer)
+                   ? objectHolding(Analysis.F, Object->definition()->operand(0))
+                   : nullptr;
+    if (Object)
+      ByObject[{Object, Use}].push_back(Of);
+    else if (isDereferenceable(Analysis.F, *Of->Source))
+      declare(Use, {Of->At.Base, B.i64(Of->At.Bytes.Offset.constantTerm()),
+                    B.i64(Of->At.Bytes.Size)});
     else
       Unknown.push_back(Of);
   }

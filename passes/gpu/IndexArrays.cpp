@@ -109,7 +109,10 @@ Value *Indexer::buildSum(Builder &B, const Polynomial &P) {
 void Indexer::rewrite(Op &Access) {
   Builder B(F, &Access);
   Value *Address = addressOf(Access), *Base = baseOf(Address);
-  const Polynomial Offset = IndexForms(Table).offsetOf(Address);
+  IndexForms Forms(Table);
+  // The user's 32 bits take half the registers.
+  Forms.KeepsNarrowArithmetic = Launch.Attrs.Role == Role::Given;
+  const Polynomial Offset = Forms.offsetOf(Address);
   const int64_t Size = accessedType(Access).bytes();
   Value *Bytes = nullptr;
   if (!Offset.isValid())

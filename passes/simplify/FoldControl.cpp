@@ -36,9 +36,12 @@ bool isScalarLoad(const Op &O) {
 
 /// Empties an `if` that does little and writes nothing. Its loads are masked.
 bool flattenArms(Function &F, Op &If) {
+  // A GPU's compiler does better with a thread's loads where they were written.
+  const bool MasksLoads = !threadsRound(If);
   const auto IsLight = [&](const Block &Arm) {
     return llvm::all_of(Arm, [&](const Op &O) {
-      return O.is(OpKind::Yield) || isScalarLoad(O) || isCheap(F, O);
+      return O.is(OpKind::Yield) || (MasksLoads && isScalarLoad(O)) ||
+             isCheap(F, O);
     });
   };
   if (!llvm::all_of(If.blocks(), IsLight))

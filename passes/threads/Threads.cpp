@@ -94,6 +94,9 @@ void specializeThreads(Function &F, Op &Threads, bool ForGpu) {
   do
     simplify(Within);
   while (foldWholeWarps(F, Shape));
+  for (Op *Vote : collect(Shape.body(), OpKind::Vote))
+    if (Vote->Attrs.Exact)
+      Vote->replaceWith(F.integer(Scalar::U32, 0));
   weakenFences(Shape.body(), ForGpu);
   simplify(Within);
 }

@@ -48,3 +48,9 @@ struct shape {
     cuke::launch({1, 4}, [&](cuke::thread t) { x[outer.thread_idx.x * 4 + t.thread_idx.x] = 1; });
   });
 }
+
+[[cuke::kernel]] void checks_index(cuke::view<int, 1> x) {
+  cuke::launch({1, 4}, [&](cuke::thread t) { // expected-note {{in the call}}
+    x[t.thread_idx.x] = 1; // expected-warning {{'operator[]' may throw an exception; index with (), which does not check}}
+  });
+}

@@ -27,9 +27,9 @@ template <int Count, class Visit> void unrolled(const Visit &visit) {
 /// A lane holds four runs of `Run` neighbours, in a matrix of 16 lines.
 template <int Run> struct place_in_fragment {
   place_in_fragment(unsigned lane, int run)
-      : line(lane / 4 + 8 * (run % 2)),
-        first(Run * (lane % 4 + 4 * (run / 2))) {}
-  unsigned line, first;
+      : line(index_t{lane / 4} + 8 * (run % 2)),
+        first(Run * (index_t{lane % 4} + 4 * (run / 2))) {}
+  index_t line, first;
 };
 
 /// One side of a product. Its lines are the rows of A, or the columns of B.
@@ -196,9 +196,8 @@ struct fragments {
       unrolled<8>([&](int i) { column[i] += own.a[top + i][k] * own.b[k][j]; });
     unrolled<8>([&](int i) { own.product[top + i][j] = column[i]; });
     primitive::sync_warp(where);
-    sums.each(t, [&](unsigned i, unsigned k, float &sum) {
-      sum += own.product[i][k];
-    });
+    sums.each(
+        t, [&](index_t i, index_t k, float &sum) { sum += own.product[i][k]; });
   }
 
   template <class T> static cuke::matrix_a<T> rounded(const float *sums) {

@@ -105,6 +105,9 @@ inline unsigned vote(const site &where, bool choice) {
   });
 }
 
+/// Whether the compiler can tell that all 32 lanes get here together.
+inline bool warp_is_surely_whole() { return false; }
+
 /// The value of the `source_lane`; unspecified if that takes no part. `T` is a
 /// number of 32 or 64 bits, and `operand` is below 32.
 template <source From, class T>

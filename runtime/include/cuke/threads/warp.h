@@ -65,8 +65,7 @@ auto scanned(const site &where, unsigned lane, T given) {
   } else {
     auto value = +given;
     const auto nothing = static_cast<decltype(value)>(How == merge::mul);
-    const unsigned active = primitive::vote(where, true);
-    if (active == whole_warp) {
+    if (primitive::warp_is_surely_whole()) {
       for (unsigned step = 0; step < 5; ++step) {
         const auto earlier = exchanged<source::below>(where, value, 1U << step);
         value = lane >= 1U << step ? merged<How>(earlier, value) : value;
@@ -77,6 +76,7 @@ auto scanned(const site &where, unsigned lane, T given) {
       return lane > 0 ? earlier : nothing;
     }
     // Each lane follows a link to one before it, and then that lane's link.
+    const unsigned active = primitive::vote(where, true);
     const int previous = std::bit_width(active & ((1U << lane) - 1)) - 1;
     const auto from = [&](auto x, int link) {
       return exchanged<source::lane>(where, x, link < 0 ? lane : link);
