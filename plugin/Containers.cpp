@@ -89,11 +89,14 @@ void Lifter::noteBufferField(Value *Address, Value *Object,
   const bool OfVector =
       Field.getName() == "_M_start" &&
       !vectorElement(Holder.getDeclContext(), "_Vector_base").isNull();
-  // What `data` gives may be used beyond the span.
-  const FunctionDecl &Member = *frame().Function;
+  // Only what `data` gives to the user may be used beyond the span.
+  const auto IsOtherMember = [](const Frame &Call) {
+    return asStandard(Call.Function->getDeclContext(), "span") &&
+           Call.Function->getIdentifier() && Call.Function->getName() != "data";
+  };
   const bool StaysWithin =
-      Member.getOverloadedOperator() == OO_Subscript ||
-      (Threads && Member.getIdentifier() && Member.getName() != "data");
+      frame().Function->getOverloadedOperator() == OO_Subscript ||
+      (Threads && std::any_of(Frames.end() - 2, Frames.end(), IsOtherMember));
   const bool OfSpan =
       Field.getName() == "_M_ptr" && asStandard(&Holder, "span") && StaysWithin;
   if (!OfVector && !OfSpan)

@@ -11,6 +11,9 @@ constexpr int64_t MinAlignedLength = 12;
 
 /// How many iterations come before the first that stores a vector in one piece.
 Int buildHead(Code &C, Op &Loop, Int Count, int64_t Lanes) {
+  // The rows of a launch are short, and mostly whole vectors as they stand.
+  if (Loop.Attrs.Role == Role::AlongX)
+    return C(0);
   Atoms Table;
   for (const Op *Store : collect(Loop, OpKind::Store)) {
     const int64_t Size = accessedType(*Store).bytes();

@@ -104,8 +104,15 @@ bool foldDivisions(Function &F, Op &Row) {
     const Type Ty = O->result()->type();
     Value *First = B.cast(Materializer(Table, B, false).build(Found->Rest), Ty);
     Value *Same = B.binary(O->Kind, First, O->operand(1));
-    O->result()->replaceAllUsesWith(
-        Found->givesRemainder() ? B.add(Same, B.cast(indexOf(Row), Ty)) : Same);
+    if (Found->givesRemainder()) {
+      // Written as a multiple, for the next division to see.
+      Value *Unit = B.constant(Ty, Count);
+      Value *Rows = Found->Rest.content() % Found->Divisor == 0
+                        ? B.constant(Ty, 0)
+                        : B.binary(OpKind::Div, Same, Unit);
+      Same = B.add(B.mul(Rows, Unit), B.cast(indexOf(Row), Ty));
+    }
+    O->result()->replaceAllUsesWith(Same);
     Changed = true;
   }
   if (Shortest < Count)

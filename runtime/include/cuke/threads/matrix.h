@@ -1,5 +1,5 @@
-/// Fragments: small matrices that the 32 lanes of a warp hold together, in the
-/// order that PTX's `mma` takes. All lanes must make each call, alike.
+/// Fragments: small matrices that the 32 lanes of a warp hold together. All
+/// lanes must make each call, alike.
 #ifndef CUKE_THREADS_MATRIX_H
 #define CUKE_THREADS_MATRIX_H
 
@@ -24,11 +24,18 @@ template <int Count, class Visit> void unrolled(const Visit &visit) {
   }(std::make_integer_sequence<int, Count>());
 }
 
-/// A lane holds four runs of `Run` neighbours, in a matrix of 16 lines.
+/// A lane holds four runs of `Run` neighbours, in a matrix of 16 lines. A GPU
+/// needs the order of PTX's `mma`. Elsewhere lanes take lines, as vectors can.
 template <int Run> struct place_in_fragment {
-  place_in_fragment(unsigned lane, int run)
-      : line(index_t{lane / 4} + 8 * (run % 2)),
-        first(Run * (index_t{lane % 4} + 4 * (run / 2))) {}
+  place_in_fragment(unsigned lane, int run) {
+    if (primitive::for_gpu()) {
+      line = index_t{lane / 4} + 8 * (run % 2);
+      first = Run * (index_t{lane % 4} + 4 * (run / 2));
+    } else {
+      line = lane % 16;
+      first = Run * (index_t{lane / 16} * 4 + run);
+    }
+  }
   index_t line, first;
 };
 
@@ -170,34 +177,29 @@ struct fragments {
     });
   }
 
-  /// The lanes lay out whole matrices, so that neighbours can then work on
-  /// neighbouring columns, as vectors do.
   template <class T>
   static void through_memory(const site &where, const cuke::thread &t,
                              cuke::accumulator &sums,
                              const cuke::matrix_a<T> &a,
                              const cuke::matrix_b<T> &b) {
-    struct matrices {
-      float a[16][16], b[16][16], product[16][16];
+    struct by_depth {
+      float a[16][16], b[16][16];
     };
     constexpr int depth = cuke::matrix_a<T>::depth, length = depth / 8;
     constexpr unsigned warps = cuke::max_block_threads / cuke::warp_size;
-    matrices &own = (*primitive::scratch<matrices[warps]>())[t.warp()];
+    by_depth &whole = (*primitive::scratch<by_depth[warps]>())[t.warp()];
     unrolled<4 * length>([&](int each) {
       const int run = each / length, k = each % length;
       const place_in_fragment<length> at(t.lane(), run);
-      own.a[at.line][at.first + k] = a.at(run, k);
-      own.b[at.first + k][at.line] = b.at(run, k);
+      whole.a[at.first + k][at.line] = a.at(run, k);
+      whole.b[at.first + k][at.line] = b.at(run, k);
     });
     primitive::sync_warp(where);
-    const unsigned top = t.lane() / 16 * 8, j = t.lane() % 16;
-    float column[8] = {};
     for (int k = 0; k < depth; ++k)
-      unrolled<8>([&](int i) { column[i] += own.a[top + i][k] * own.b[k][j]; });
-    unrolled<8>([&](int i) { own.product[top + i][j] = column[i]; });
+      sums.each(t, [&](index_t i, index_t j, float &sum) {
+        sum += whole.a[k][i] * whole.b[k][j];
+      });
     primitive::sync_warp(where);
-    sums.each(
-        t, [&](index_t i, index_t k, float &sum) { sum += own.product[i][k]; });
   }
 
   template <class T> static cuke::matrix_a<T> rounded(const float *sums) {
