@@ -126,7 +126,9 @@ void convergeWhile(Function &F, Op &Loop) {
 } // namespace
 
 void chooseLockstep(Function &F, const Grid &Shape) {
-  for (Op *While : llvm::reverse(collect(Shape.body(), OpKind::While)))
+  const llvm::SmallVector<Op *> Uncounted =
+      collect(Shape.body(), OpKind::While);
+  for (Op *While : llvm::reverse(Uncounted)) // From the inside out.
     countIfSafe(F, *While);
   simplify(Scope{F, Shape.body()});
 
