@@ -1,6 +1,6 @@
 #include "passes/cpu/Panels.h"
 
-#include "passes/cpu/Cost.h"
+#include "passes/cpu/Prefetch.h"
 #include "passes/cpu/Widen.h"
 #include "passes/loops/Dependences.h"
 #include "passes/raise/Materialize.h"
@@ -215,10 +215,8 @@ void TaskBuilder::prefetchPanelRow(const Op &Load, Rebuilder Point, Int Step,
                                    Int Column) {
   setPoint(C, Point, Nest.Steps, least(Step, Task.Steps - 1));
   setPoint(C, Point, Nest.Columns, Column);
-  Value *First = Point(addressOf(Load));
-  for (int64_t Bytes = 0; Bytes < PanelWidth * accessedType(Load).bytes();
-       Bytes += CacheLine)
-    C.B.create(OpKind::Prefetch, C.B.offset(First, C(Bytes)));
+  prefetchLines(C.B, Point(addressOf(Load)), C(0),
+                PanelWidth * accessedType(Load).bytes());
 }
 
 /// A few steps at a time, so that memory is read in long runs whichever way the

@@ -1,7 +1,7 @@
 #include "passes/cpu/PrefetchGathers.h"
 
 #include "passes/analysis/Alias.h"
-#include "passes/cpu/Cost.h"
+#include "passes/cpu/Prefetch.h"
 #include "passes/loops/Code.h"
 #include "passes/loops/Dependences.h"
 
@@ -50,9 +50,7 @@ static void prefetchIn(Function &F, Op &Rows, Op &Loop) {
     const Int From = C(C.B.cast(Now(Stem), Scalar::I64));
     const Int Distance = C(C.B.cast(Later(Stem), Scalar::I64)) - From;
     C.B = Builder(F, Load);
-    for (int64_t Bytes = 0; Bytes < std::min(Stride, 4 * CacheLine);
-         Bytes += CacheLine)
-      C.B.create(OpKind::Prefetch, C.B.offset(Stem, Distance + Bytes));
+    prefetchLines(C.B, Stem, Distance, std::min(Stride, 4 * CacheLine));
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include "passes/analysis/Alias.h"
 #include "passes/analysis/IndexForms.h"
-#include "passes/cpu/Cost.h"
+#include "passes/cpu/Prefetch.h"
 #include "passes/raise/Materialize.h"
 
 namespace cuke::passes {
@@ -27,8 +27,7 @@ static void prefetchFor(Function &F, Op &Loop) {
     Builder B(F, &Loop);
     Value *Row =
         Materializer(Table, B, /*Checked=*/false).buildAddress(Base, Start);
-    for (int64_t Bytes = 0; Bytes < Length * Size; Bytes += CacheLine)
-      B.create(OpKind::Prefetch, B.offset(Row, B.i64(Distance * Size + Bytes)));
+    prefetchLines(B, Row, B.i64(Distance * Size), Length * Size);
   }
 }
 

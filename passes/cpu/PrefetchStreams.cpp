@@ -2,7 +2,7 @@
 
 #include "passes/analysis/Alias.h"
 #include "passes/analysis/IndexForms.h"
-#include "passes/cpu/Cost.h"
+#include "passes/cpu/Prefetch.h"
 #include "passes/loops/Dependences.h"
 
 namespace cuke::passes {
@@ -48,9 +48,7 @@ static void prefetchStreamsOf(Function &F, Op &Loop, const Op &Launch) {
       continue;
     Fetched.push_back(Base);
     Builder B(F, Access);
-    for (int64_t Bytes = 0; Bytes < Stride; Bytes += CacheLine)
-      B.create(OpKind::Prefetch,
-               B.offset(addressOf(*Access), B.i64(BytesAhead + Bytes)));
+    prefetchLines(B, addressOf(*Access), B.i64(BytesAhead), Stride);
   }
 }
 

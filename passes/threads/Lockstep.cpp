@@ -131,6 +131,8 @@ void chooseLockstep(Function &F, const Grid &Shape) {
   for (Op *While : llvm::reverse(Uncounted)) // From the inside out.
     countIfSafe(F, *While);
   simplify(Scope{F, Shape.body()});
+  if (Shape.mayLock())
+    return;
 
   const Uniformity Same(Shape, Role::Blocks);
   const auto Strides = [&](const Op &Loop) {

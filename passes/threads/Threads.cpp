@@ -17,6 +17,14 @@ std::optional<int64_t> Grid::threadsPerBlock() const {
   return Count;
 }
 
+bool Grid::mayLock() const {
+  return llvm::any_of(collect(body(), OpKind::While), [](Op *Loop) {
+    return !collect(*Loop, [](const Op &O) {
+              return O.is(OpKind::Atomic) && !O.result()->users().empty();
+            }).empty();
+  });
+}
+
 Value *Grid::buildThreadCount(Builder &B) const {
   if (const std::optional<int64_t> Known = threadsPerBlock())
     return B.i64(*Known);

@@ -21,6 +21,9 @@ struct Grid {
   bool hasWholeWarps() const {
     return threadsPerBlock().value_or(1) % WarpSize == 0;
   }
+  /// Whether a thread may take a lock. Memory may then change between two
+  /// barriers without a race, and the thread must run on until it frees it.
+  bool mayLock() const;
   /// Both are i64. The rank is within the block.
   Value *buildThreadCount(Builder &B) const;
   Value *buildRank(Builder &B) const;

@@ -14,7 +14,7 @@ static bool rowsAreWholeWarps(const Grid &Shape) {
 }
 
 Uniformity::Uniformity(const Grid &Shape, Role Among)
-    : Shape(Shape), ForWarps(Among == Role::Warps) {
+    : Shape(Shape), ForWarps(Among == Role::Warps), MayLock(Shape.mayLock()) {
   for (const unsigned Axis : {0, 1, 2})
     mark(Shape.threadIndex(Axis),
          Axis == 0 || !ForWarps || !rowsAreWholeWarps(Shape));
@@ -90,6 +90,7 @@ void Uniformity::visit(Op &O) {
   if (!O.numBlocks()) {
     bool Differs = llvm::any_of(O.operands(), Varies) ||
                    effectOf(O.Kind) == Effect::Writes ||
+                   (MayLock && (O.is(OpKind::Load) || mayTrap(O))) ||
                    (O.is(OpKind::Alloca) && !isShared(O));
     if (O.is(OpKind::Tally) && O.Attrs.Role == Role::Blocks)
       Differs = false;
@@ -108,7 +109,7 @@ void Uniformity::visit(Op &O) {
   // Within a block, what only a thread's own run can give counts as its own.
   const bool NeedsThread =
       !ForWarps && !isCollective(O) &&
-      (hasSideEffects(O) || !collect(O, OpKind::Alloca).empty() ||
+      (MayLock || hasSideEffects(O) || !collect(O, OpKind::Alloca).empty() ||
        llvm::any_of(O.operands(), Varies) ||
        llvm::any_of(capturesOf(O), Varies));
   for (const Value *Result : O.results()) {

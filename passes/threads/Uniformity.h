@@ -7,7 +7,8 @@
 namespace cuke::passes {
 
 /// Which values of a launch are the same in all the threads of a block, or of a
-/// warp, that compute them. A load from one address is: threads do not race.
+/// warp, that compute them. A load from one address is, since threads do not
+/// race, unless they may lock.
 class Uniformity {
 public:
   /// \p Among is `Blocks` or `Warps`.
@@ -28,7 +29,7 @@ private:
   std::optional<int64_t> phaseOf(Value *V, int64_t Slope) const;
 
   Grid Shape;
-  bool ForWarps;
+  bool ForWarps, MayLock;
   llvm::DenseSet<const Value *> Varying;
 };
 

@@ -411,6 +411,25 @@ void check_atomics() {
   expect("tickets", kept, positive);
 }
 
+// What a lock guards is the same address in every thread, yet not one value.
+[[cuke::kernel]] void under_lock(int &lock, int &total, int rounds) {
+  launch(grid{5, 64}, [&](thread t) {
+    const std::atomic_ref taken(lock);
+    while (taken.exchange(1, std::memory_order_acquire)) {
+    }
+    for (int left = rounds; left > 0; left /= 2)
+      total += 1;
+    total += int(t.thread_idx.x);
+    taken.store(0, std::memory_order_release);
+  });
+}
+
+void check_lock() {
+  int lock = 0, total = 0;
+  under_lock(lock, total, 5);
+  expect("a lock", total == 5 * (64 * 3 + 63 * 32) && lock == 0);
+}
+
 int main() {
   check_moments("a block of 1", 1);
   check_moments("a block of 77", 77);
@@ -420,4 +439,5 @@ int main() {
   check_memory();
   check_barriers();
   check_atomics();
+  check_lock();
 }
