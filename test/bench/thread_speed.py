@@ -71,10 +71,12 @@ def against_loop(cuke: list[str], runs: int, scratch: Path) -> str:
     sums = [peers.run(form, ["--once"]).printed["checksum"] for form in forms]
     if not math.isclose(sums[0], sums[1], rel_tol=TOLERANCE):
         raise SystemExit("saxpy: its two forms disagree")
-    threads, loop = best_seconds([[form] for form in forms], runs)
+    # Both are bound by memory, whose speed drifts by more than they differ.
+    turns = 5 * runs
+    threads, loop = best_seconds([[form] for form in forms], turns)
     return (
         f"saxpy takes {1e3 * threads:.3g} ms as threads and {1e3 * loop:.3g} ms as a "
-        f"loop: {threads / loop:.2f} times as long.\n"
+        f"loop, in the best of {turns} runs: {threads / loop:.2f} times as long.\n"
     )
 
 

@@ -28,15 +28,26 @@ template <int Count, class Visit> void unrolled(const Visit &visit) {
 /// needs the order of PTX's `mma`. Elsewhere lanes take lines, as vectors can.
 template <int Run> struct place_in_fragment {
   place_in_fragment(unsigned lane, int run) {
-    if (primitive::for_gpu()) {
-      line = index_t{lane / 4} + 8 * (run % 2);
-      first = Run * (index_t{lane % 4} + 4 * (run / 2));
-    } else {
-      line = lane % 16;
-      first = Run * (index_t{lane / 16} * 4 + run);
-    }
+    const bool for_gpu = primitive::for_gpu();
+    of_lane_ = for_gpu ? step{lane / 4, lane % 4 * Run}
+                       : step{lane % 16, lane / 16 * 4 * Run};
+    of_run_ = for_gpu ? step{run % 2 * 8U, run / 2 * 4U * Run}
+                      : step{0, unsigned(run) * Run};
   }
-  index_t line, first;
+
+  index_t line() const { return index_t{of_lane_.lines} + of_run_.lines; }
+  index_t first() const { return index_t{of_lane_.along} + of_run_.along; }
+  /// Of element `k` of the run. Products of 32 bits spare a GPU registers.
+  index_t offset(int k, unsigned between_lines, unsigned along) const {
+    return index_t{of_lane_.lines * between_lines + of_lane_.along * along} +
+           index_t{of_run_.lines * between_lines} +
+           index_t{(of_run_.along + k) * along};
+  }
+
+private:
+  struct step {
+    unsigned lines, along;
+  } of_lane_, of_run_;
 };
 
 /// One side of a product. Its lines are the rows of A, or the columns of B.
@@ -58,8 +69,8 @@ public:
     unrolled<4>([&](int run) {
       const place at(t.lane(), run);
       set_run(run, [&](int k) {
-        return IsLeft ? element(at.line, at.first + k)
-                      : element(at.first + k, at.line);
+        return IsLeft ? element(at.line(), at.first() + k)
+                      : element(at.first() + k, at.line());
       });
     });
   }
@@ -67,19 +78,21 @@ public:
   /// `stride` elements lie between rows, or between columns. Both it and
   /// `first` must be multiples of four bytes.
   template <class Source>
-  void load(const cuke::thread &t, const Source *first, cuke::index_t stride,
+  void load(const cuke::thread &t, const Source *first, unsigned stride,
             cuke::layout order = cuke::layout::row_major) {
-    const bool by_rows = order == cuke::layout::row_major;
-    if (std::same_as<Source, T> && by_rows == IsLeft)
-      unrolled<4>([&](int run) {
-        const place at(t.lane(), run);
-        words_[run] = *static_cast<const word *>(
-            static_cast<const void *>(first + at.line * stride + at.first));
-      });
-    else
-      generate(t, [&](cuke::index_t i, cuke::index_t j) {
-        return first[by_rows ? i * stride + j : j * stride + i];
-      });
+    const bool by_lines = (order == cuke::layout::row_major) == IsLeft;
+    unrolled<4>([&](int run) {
+      const place at(t.lane(), run);
+      const auto element = [&](int k) {
+        return first +
+               (by_lines ? at.offset(k, stride, 1) : at.offset(k, 1, stride));
+      };
+      if (std::same_as<Source, T> && by_lines)
+        words_[run] =
+            *static_cast<const word *>(static_cast<const void *>(element(0)));
+      else
+        set_run(run, [&](int k) { return *element(k); });
+    });
   }
 
 private:
@@ -124,25 +137,22 @@ public:
   template <class Visit> void each(const thread &t, const Visit &visit) {
     cuke_detail::unrolled<8>([&](int k) {
       const cuke_detail::place_in_fragment<2> at(t.lane(), k / 2);
-      visit(at.line, at.first + k % 2, sums_[k]);
+      visit(at.line(), at.first() + k % 2, sums_[k]);
     });
   }
 
   template <class Source>
-  void load(const thread &t, const Source *first, index_t stride,
+  void load(const thread &t, const Source *first, unsigned stride,
             layout order = layout::row_major) {
-    each(t, [&](index_t i, index_t j, float &sum) {
-      sum = first[order == layout::row_major ? i * stride + j : j * stride + i];
-    });
+    cuke_detail::unrolled<8>(
+        [&](int k) { sums_[k] = first[offset(t, k, stride, order)]; });
   }
   /// Rounds to `Target`.
   template <class Target>
-  void store(const thread &t, Target *first, index_t stride,
+  void store(const thread &t, Target *first, unsigned stride,
              layout order = layout::row_major) const {
-    accumulator(*this).each(t, [&](index_t i, index_t j, float sum) {
-      first[order == layout::row_major ? i * stride + j : j * stride + i] =
-          Target(sum);
-    });
+    cuke_detail::unrolled<8>(
+        [&](int k) { first[offset(t, k, stride, order)] = Target(sums_[k]); });
   }
 
   /// Adds `a` times `b`.
@@ -155,6 +165,13 @@ public:
 
 private:
   friend cuke_detail::fragments;
+
+  static index_t offset(const thread &t, int k, unsigned stride, layout order) {
+    const cuke_detail::place_in_fragment<2> at(t.lane(), k / 2);
+    return order == layout::row_major ? at.offset(k % 2, stride, 1)
+                                      : at.offset(k % 2, 1, stride);
+  }
+
   float sums_[8];
 };
 
@@ -191,8 +208,8 @@ struct fragments {
     unrolled<4 * length>([&](int each) {
       const int run = each / length, k = each % length;
       const place_in_fragment<length> at(t.lane(), run);
-      whole.a[at.first + k][at.line] = a.at(run, k);
-      whole.b[at.first + k][at.line] = b.at(run, k);
+      whole.a[at.first() + k][at.line()] = a.at(run, k);
+      whole.b[at.first() + k][at.line()] = b.at(run, k);
     });
     primitive::sync_warp(where);
     for (int k = 0; k < depth; ++k)
