@@ -176,6 +176,7 @@ ir::Values Lifter::evaluateArguments(const FunctionDecl &Callee,
        llvm::zip((Definition ? *Definition : Callee).parameters(), List)) {
     const QualType T = Parameter->getType();
     if (isCallSite(T) && Argument->isDefaultArgument()) {
+      LastSite = {Argument->IgnoreImplicit()->getExprLoc(), frame().Function};
       Addresses.push_back(allocate(B, T));
       continue;
     }

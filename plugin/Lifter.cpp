@@ -108,7 +108,7 @@ void Lifter::decline(Cause Why, std::string Subject,
     Entry = Call.Function;
   }
   const bool BlamesLibrary = Entry && (!Declared || isLibrary(*Declared));
-  if (BlamesLibrary) {
+  if (BlamesLibrary && Why != Cause::SharedPlace) {
     Why = asSeenByCaller(Why, *Entry);
     if (Why != Cause::Allocation && Why != Cause::InputOutput &&
         Why != Cause::Throw && Why != Cause::CheckedIndex &&

@@ -8,7 +8,6 @@
 #include "plugin/Layout.h"
 #include "plugin/Run.h"
 #include "plugin/Syntax.h"
-#include "clang/AST/TypeOrdering.h"
 #include <deque>
 #include <unordered_map>
 
@@ -112,6 +111,18 @@ private:
     Value *Address;
     QualType Type;
     const Stmt *Source;
+  };
+
+  struct CallSite {
+    clang::SourceLocation Where;
+    const clang::FunctionDecl *Within = nullptr;
+  };
+
+  struct SharedArray {
+    /// Empty for those that take nothing from the limit on fixed arrays.
+    CallSite Site;
+    QualType Type;
+    Value *Memory;
   };
 
   struct Complex {
@@ -378,10 +389,11 @@ private:
   bool MetTensorOperator = false;
   std::deque<Frame> Frames;
 
-  /// The launch being lifted, if any, and its shared memory by place and type.
+  /// The launch being lifted, if any, and its shared memory.
   ir::Op *Threads = nullptr;
-  llvm::MapVector<std::pair<clang::SourceLocation, QualType>, Value *>
-      SharedArrays;
+  llvm::SmallVector<SharedArray> SharedArrays;
+  /// Of the last call that took a `cuke_detail::site`.
+  CallSite LastSite;
 
   bool Reachable = true;
   Target *Break = nullptr, *Continue = nullptr;

@@ -54,9 +54,9 @@ void Lifter::launch(const CallExpr &E) {
 
   // The plain build stops at the first array that does not fit.
   uint64_t Bytes = 0;
-  for (const auto &[Key, Array] : SharedArrays)
-    if (Key.first.isValid()) {
-      Bytes += llvm::alignTo(Array->definition()->Attrs.Size, 16);
+  for (const SharedArray &Each : SharedArrays)
+    if (Each.Site.Within) {
+      Bytes += llvm::alignTo(sizeOf(Each.Type), 16);
       callClosure(*E.getArg(2), Reserve, B.i64(int64_t(Bytes)));
     }
   ir::Op *Last = B.yield();
@@ -64,25 +64,30 @@ void Lifter::launch(const CallExpr &E) {
   Last->erase();
 }
 
-/// The arrays that count towards the limit are those with a place.
+/// Tells arrays apart as the plain build does, by `std::source_location`.
 Value *Lifter::sharedMemory(StringRef Name, const CallExpr &E) {
   const bool IsDynamic = Name == "dynamic_shared";
   const QualType T = IsDynamic
                          ? Context.VoidTy
                          : E.getType()->getPointeeType().getCanonicalType();
-  const SourceLocation Place = Name == "shared"
-                                   ? Context.getSourceManager().getExpansionLoc(
-                                         cast<Expr>(UserNode)->getExprLoc())
-                                   : SourceLocation();
-  Value *&Array = SharedArrays[{Place, T}];
-  if (Array)
-    return Array;
+  const CallSite Site = Name == "shared" ? LastSite : CallSite();
+  const SourceManager &Sources = Context.getSourceManager();
+  const SourceLocation Place = Sources.getExpansionLoc(Site.Where);
+  for (const SharedArray &Each : SharedArrays)
+    if (Each.Type == T && Each.Site.Within == Site.Within &&
+        Sources.getExpansionLoc(Each.Site.Where) == Place) {
+      if (Each.Site.Where != Site.Where)
+        decline(Cause::SharedPlace, "this array");
+      return Each.Memory;
+    }
   ir::Builder Front = atFront(Threads->block());
-  Array = IsDynamic ? Front.value(OpKind::Alloca, Threads->operands().back(),
-                                  Scalar::Ptr)
-                    : Front.allocate(std::max<uint64_t>(sizeOf(T), 1));
+  Value *Array =
+      IsDynamic
+          ? Front.value(OpKind::Alloca, Threads->operands().back(), Scalar::Ptr)
+          : Front.allocate(std::max<uint64_t>(sizeOf(T), 1));
   Array->definition()->Attrs.Role = ir::Role::Blocks;
   Array->Name = "shared";
+  SharedArrays.push_back({Site, T, Array});
   return Array;
 }
 

@@ -211,6 +211,12 @@ void Checker::note(Deed Now, const char *Name, const long long *Numbers) {
   }
 }
 
+/// Never destroyed, since exit handlers may launch.
+Checker &ownChecker() {
+  static thread_local Checker &Own = *new Checker;
+  return Own;
+}
+
 } // namespace
 } // namespace cuke::runtime
 
@@ -218,7 +224,6 @@ void cuke_rt_check(int Event, const char *File, unsigned Line, const char *Name,
                    const long long *Numbers) noexcept {
   using namespace cuke::runtime;
   const SavedErrno Errno;
-  // Never destroyed, since exit handlers may launch.
-  static thread_local Checker &Own = *new Checker;
-  Own.note({cuke_rt_event(Event), File, Line, Numbers[0]}, Name, Numbers + 1);
+  ownChecker().note({cuke_rt_event(Event), File, Line, Numbers[0]}, Name,
+                    Numbers + 1);
 }

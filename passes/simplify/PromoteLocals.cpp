@@ -61,12 +61,18 @@ private:
 
 void Promoter::consider(Op &Alloca) {
   llvm::SmallVector<Op *> Accesses;
-  if (isShared(Alloca) || !findAccesses(Alloca.result(), Accesses))
+  // A checked launch must keep the accesses that may be faults.
+  const Op *Threads = threadsRound(Alloca);
+  const bool IsChecked = Threads && Threads->Attrs.Checked;
+  if ((IsChecked && isShared(Alloca)) ||
+      !findAccesses(Alloca.result(), Accesses))
     return;
   if (llvm::none_of(Accesses, [](Op *O) { return O->is(OpKind::Load); })) {
     Unread.append(Accesses);
     return;
   }
+  if (isShared(Alloca))
+    return;
 
   std::map<int64_t, Type> Fields;
   for (const Op *Access : Accesses) {
@@ -84,6 +90,9 @@ void Promoter::consider(Op &Alloca) {
       return;
     End = Bytes + Ty.bytes();
   }
+  if (IsChecked &&
+      (Fields.begin()->first < 0 || End > int64_t(Alloca.Attrs.Size)))
+    return;
 
   std::map<int64_t, unsigned> Numbers;
   for (const auto &[Bytes, Ty] : Fields) {

@@ -41,7 +41,8 @@ void Checker::checkAccess(Builder &B, const Op &Access) {
     tell(B, cuke_rt_reaches, {B.sub(Offset, Low), Size, B.sub(High, Low)},
          Access.Attrs.Text);
   }
-  if (Shape.Threads.defines(Base) &&
+  // An atomic load races with no load and no atomic, so it is left out.
+  if (Shape.Threads.defines(Base) && Access.Attrs.Role != Role::Reads &&
       !leadsOnlyTo(Base, [](const Op &Alloca) { return !isShared(Alloca); }))
     tell(B,
          Access.is(OpKind::Atomic) ? cuke_rt_updates

@@ -27,7 +27,8 @@ std::optional<Obstacle> offloadThreads(Function &F, Op &Threads) {
   specializeThreads(F, Threads, /*ForGpu=*/true);
   if (!hasSideEffects(Threads))
     return Obstacle{"it does nothing", ""};
-  addWarpMasks(F, Grid{Threads});
+  if (auto Why = addWarpMasks(F, Grid{Threads}))
+    return Why;
   hoistFromThreads(F, Threads);
 
   const Values Shape(Threads.operands());

@@ -103,7 +103,7 @@ void convergeWhile(Function &F, Op &Loop) {
     New->addOperand(Initial);
     Test.block().addArgument(Initial->type());
   }
-  const Values Kept = Test.block().arguments();
+  Values Kept = Test.block().arguments();
   Values Results(llvm::ArrayRef(Kept).take_front(1 + Loop.numResults()));
   Results.front() = Test.cast(
       tallyBlock(Test, Combiner::Max, Test.cast(Kept.front(), Scalar::I32)),

@@ -5,9 +5,6 @@
 
 namespace cuke::passes {
 
-/// Of the stack, for one array.
-static constexpr int64_t MaxStackBytes = 128 << 10;
-
 PhaseWriter::PhaseWriter(const Grid &Shape, Code &C,
                          llvm::ArrayRef<Value *> BlockIndex)
     : Shape(Shape), F(C.B.function()), C(C),
@@ -54,9 +51,13 @@ Value *PhaseWriter::allocate(int64_t BytesPerThread, llvm::StringRef Name,
                              int64_t Spare) {
   const int64_t Most = llvm::alignTo(
       Shape.threadsPerBlock().value_or(MaxBlockThreads), WarpSize);
-  if ((Most + Spare) * BytesPerThread <= MaxStackBytes)
-    return Start.B.allocate((Most + Spare) * BytesPerThread, Name);
-  return Start.allocate((Start(ThreadCount) + Spare) * BytesPerThread, Name);
+  if (const int64_t Bytes = (Most + Spare) * BytesPerThread;
+      Bytes <= StackLeft) {
+    StackLeft -= Bytes;
+    return Start.B.allocate(Bytes, Name);
+  }
+  const Int Slots = roundUp(Start(ThreadCount), WarpSize) + Spare;
+  return Start.B.value(OpKind::Alloca, (Slots * BytesPerThread).V, Scalar::Ptr);
 }
 
 static Value *elementAt(Builder &B, Value *Array, Value *Rank, int64_t Size) {

@@ -74,6 +74,8 @@ private:
   Code Start;
   const Uniformity Same;
   Value *ThreadCount;
+  /// For the arrays of all threads. The rest go on the heap.
+  int64_t StackLeft = 256 << 10;
   std::optional<Phase> Open;
   /// The branches that only some threads are in, and which way those went.
   llvm::SmallVector<std::pair<Value *, bool>> Taken;

@@ -10,16 +10,20 @@ class Masker {
 public:
   Masker(Function &F, const Grid &Shape) : F(F), Same(Shape, Role::Warps) {}
   void visit(llvm::ArrayRef<Op *> Body, Value *Lanes);
+  bool votesAfterSkipping(const Op &Barrier) const;
 
 private:
   Value *vote(Op &Before, Value *Choice, Value *Lanes) {
-    return Builder(F, &Before)
-        .value(OpKind::Vote, {Choice, Lanes}, Scalar::U32);
+    Votes.push_back(
+        Builder(F, &Before)
+            .create(OpKind::Vote, {Choice, Lanes}, Type(Scalar::U32)));
+    return Votes.back()->result();
   }
   void visitDivergent(Op &Control, Value *Lanes);
 
   Function &F;
   const Uniformity Same;
+  llvm::SmallVector<Op *> Votes;
 };
 
 llvm::SmallVector<Op *> opsOf(Block &Body) {
@@ -66,9 +70,30 @@ void Masker::visit(llvm::ArrayRef<Op *> Body, Value *Lanes) {
   }
 }
 
+/// A lane that goes round a barrier is on its way to end, and the others wait
+/// for that. It must not wait for them.
+bool Masker::votesAfterSkipping(const Op &Barrier) const {
+  const Op *Threads = threadsRound(Barrier);
+  for (const Op *Fork = Barrier.parentOp(); Fork != Threads;
+       Fork = Fork->parentOp()) {
+    if (!Same.diverges(*Fork))
+      continue;
+    const Op *Repeated = nullptr;
+    for (const Op *At = Fork->parentOp(); At != Threads; At = At->parentOp())
+      Repeated = At->isLoop() ? At : Repeated;
+    if (llvm::any_of(Votes, [&](const Op *Vote) {
+          return !Fork->contains(Vote) &&
+                 (precedes(*Fork, *Vote) ||
+                  (Repeated && Repeated->contains(Vote)));
+        }))
+      return true;
+  }
+  return false;
+}
+
 } // namespace
 
-void addWarpMasks(Function &F, const Grid &Shape) {
+std::optional<Obstacle> addWarpMasks(Function &F, const Grid &Shape) {
   Masker Adder(F, Shape);
   const llvm::SmallVector<Op *> Body = opsOf(Shape.body());
   Value *Lanes = F.integer(Scalar::U32, -1);
@@ -80,6 +105,14 @@ void addWarpMasks(Function &F, const Grid &Shape) {
     Lanes = C.B.binary(OpKind::Shr, Lanes, C.B.cast(Missing, Scalar::U32));
   }
   Adder.visit(Body, Lanes);
+  for (const Op *Barrier : collect(Shape.body(), OpKind::Sync))
+    if (Barrier->Attrs.Role == Role::Blocks &&
+        Adder.votesAfterSkipping(*Barrier))
+      return Obstacle{"some lanes may skip the barrier at line " +
+                          std::to_string(Barrier->Loc.Line) +
+                          ", and a warp operation follows in a branch",
+                      "let all threads reach that barrier"};
+  return std::nullopt;
 }
 
 } // namespace cuke::passes

@@ -9,7 +9,10 @@ namespace cuke::passes {
 /// They vote wherever they may part.
 ///
 ///   if c { tally v }   =>   m = vote c, all; if c { tally v, m }
-void addWarpMasks(Function &F, const Grid &Shape);
+///
+/// Fails where lanes would wait in such a vote for others that are at a
+/// barrier.
+std::optional<Obstacle> addWarpMasks(Function &F, const Grid &Shape);
 
 } // namespace cuke::passes
 

@@ -54,3 +54,13 @@ struct shape {
     x[t.thread_idx.x] = 1; // expected-warning {{'operator[]' may throw an exception; index with (), which does not check}}
   });
 }
+
+#define TIMED(...) __VA_ARGS__
+[[cuke::kernel]] void in_macro(std::span<int> x) {
+  // expected-warning@+1 {{this array is one with another of its type}}
+  TIMED(cuke::launch({1, 4}, [&](cuke::thread t) { // expected-note {{in the call}}
+    auto first = t.shared<int, 4>();
+    auto second = t.shared<int, 4>();
+    x[t.thread_idx.x] = first.data() == second.data();
+  }));
+}

@@ -430,6 +430,36 @@ void check_lock() {
   expect("a lock", total == 5 * (64 * 3 + 63 * 32) && lock == 0);
 }
 
+template <int which> int &slot(const thread &t) { return *t.shared<int>(); }
+
+[[cuke::kernel]] void one_for_each_instance(span<int> y) {
+  launch(grid{1, 1}, [&](thread t) {
+    slot<0>(t) = 1;
+    slot<1>(t) = 2;
+    y[0] = 10 * slot<0>(t) + slot<1>(t);
+  });
+}
+
+// On a GPU, lanes that have returned would vote while the others wait for them.
+[[cuke::kernel]] void return_in_loop(span<int> y, unsigned count) {
+  launch(grid{1, 32}, [&](thread t) {
+    for (unsigned left = count; left >= 8; left /= 2) {
+      if (t.thread_idx.x >= left)
+        return;
+      t.sync();
+    }
+    y[t.thread_idx.x] = t.warp_sum(1);
+  });
+}
+
+void check_leaving_and_instances() {
+  vector<int> y(32);
+  on_host([&] { return_in_loop(y, 16); });
+  expect("a return in a loop", y, [](int i) { return i < 8 ? 8 : 0; });
+  one_for_each_instance(y);
+  expect("an array for each instance", y[0] == 12);
+}
+
 int main() {
   check_moments("a block of 1", 1);
   check_moments("a block of 77", 77);
@@ -440,4 +470,5 @@ int main() {
   check_barriers();
   check_atomics();
   check_lock();
+  check_leaving_and_instances();
 }

@@ -14,7 +14,7 @@ TEST(DeviceGeometry, StaysWithinCudasLimitsAtAnySize) {
     for (const unsigned Most : {32u, 96u, 1024u})
       for (const long long X : Counts)
         for (const long long Y : Counts) {
-          const auto [Grid, Block] = chooseGeometry(
+          const auto [Grid, Block, SharedBytes] = chooseGeometry(
               {.shape = Shape, .block_size = Most}, {X, Y, Y}, Card);
           ASSERT_LE(Block.volume(), Most);
           ASSERT_EQ(Block.volume() % 32, 0);

@@ -22,7 +22,8 @@ namespace primitive {
 template <class... Parts>
 [[noreturn]] void fail(error kind, const char *operation, const char *pattern,
                        const Parts &...parts) {
-  index_t numbers[(1 + ... + (sizeof(Parts) / sizeof(index_t) + 1))] = {};
+  constexpr std::size_t bytes = (0 + ... + sizeof(Parts));
+  index_t numbers[1 + sizeof...(Parts) + bytes / sizeof(index_t)] = {};
   [[maybe_unused]] index_t *next = numbers;
   (cuke_detail::append(next, parts), ...);
   raise_error(kind, operation, pattern, numbers);

@@ -20,8 +20,11 @@ struct site {
   bool operator==(const site &other) const {
     return place.line() == other.place.line() &&
            place.column() == other.place.column() &&
-           (place.file_name() == other.place.file_name() ||
-            !std::strcmp(place.file_name(), other.place.file_name()));
+           same(place.file_name(), other.place.file_name()) &&
+           same(place.function_name(), other.place.function_name());
+  }
+  static bool same(const char *a, const char *b) {
+    return a == b || !std::strcmp(a, b);
   }
   std::string text() const {
     return place.file_name() + (':' + std::to_string(place.line()));

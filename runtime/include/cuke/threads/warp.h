@@ -21,7 +21,7 @@ T exchanged(const site &where, T value, unsigned operand) {
                 "cuke: lanes exchange numbers and plain structs");
   if constexpr (register_sized<T>) {
     return primitive::exchange<From>(where, value, operand);
-  } else if constexpr (std::integral<T>) {
+  } else if constexpr (std::integral<T> && sizeof(T) < 4) {
     return T(primitive::exchange<From>(where, int(value), operand));
   } else if constexpr (is_vec<T>) {
     return value.map(
