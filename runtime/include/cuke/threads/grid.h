@@ -18,8 +18,8 @@ struct dim3 {
   constexpr dim3() = default;
   template <std::integral X, std::integral Y = unsigned,
             std::integral Z = unsigned>
-  constexpr dim3(X x, Y y = 1, Z z = 1)
-      : x(saturated(x)), y(saturated(y)), z(saturated(z)) {}
+  constexpr dim3(X width, Y height = 1, Z depth = 1)
+      : x(saturated(width)), y(saturated(height)), z(saturated(depth)) {}
 
   constexpr std::size_t size() const { return std::size_t(x) * y * z; }
   constexpr bool empty() const { return (x == 0) | (y == 0) | (z == 0); }
@@ -39,8 +39,8 @@ struct grid {
   /// Of `thread::dynamic_shared`, for each block.
   std::size_t shared_bytes = 0;
 
-  constexpr grid(dim3 blocks, dim3 threads, std::size_t shared_bytes = 0)
-      : blocks(blocks), threads(threads), shared_bytes(shared_bytes) {}
+  constexpr grid(dim3 of_blocks, dim3 of_threads, std::size_t bytes = 0)
+      : blocks(of_blocks), threads(of_threads), shared_bytes(bytes) {}
 
   /// At least `count` threads along x, so the body must check its index.
   template <std::integral Count>

@@ -31,7 +31,7 @@ template <int Run> struct place_in_fragment {
     const bool for_gpu = primitive::for_gpu();
     of_lane_ = for_gpu ? step{lane / 4, lane % 4 * Run}
                        : step{lane % 16, lane / 16 * 4 * Run};
-    of_run_ = for_gpu ? step{run % 2 * 8U, run / 2 * 4U * Run}
+    of_run_ = for_gpu ? step{unsigned(run % 2 * 8), unsigned(run / 2 * 4 * Run)}
                       : step{0, unsigned(run) * Run};
   }
 
@@ -41,7 +41,7 @@ template <int Run> struct place_in_fragment {
   index_t offset(int k, unsigned between_lines, unsigned along) const {
     return index_t{of_lane_.lines * between_lines + of_lane_.along * along} +
            index_t{of_run_.lines * between_lines} +
-           index_t{(of_run_.along + k) * along};
+           index_t{(of_run_.along + unsigned(k)) * along};
   }
 
 private:

@@ -15,7 +15,7 @@ namespace cuke_detail {
 
 /// Where the user's code makes a call. The plugin knows that without this.
 struct site {
-  constexpr site(std::source_location place = {}) : place(place) {}
+  constexpr site(std::source_location given = {}) : place(given) {}
 
   bool operator==(const site &other) const {
     return place.line() == other.place.line() &&
@@ -112,7 +112,7 @@ public:
       guarded([&] { start_fiber(); });
     while (waiting_ > 0)
       if (!release_warps())
-        release(0, members_.size());
+        release(0, unsigned(members_.size()));
 #ifdef __cpp_exceptions
     if (failure_)
       std::rethrow_exception(failure_);
@@ -186,8 +186,8 @@ private:
     bool any = false;
     for (unsigned first = 0; first < members_.size();
          first += cuke::warp_size) {
-      const unsigned end =
-          primitive::least(first + cuke::warp_size, index_t(members_.size()));
+      const auto end = unsigned(
+          primitive::least(first + cuke::warp_size, index_t(members_.size())));
       void *lanes[cuke::warp_size] = {};
       meeting finish = nullptr;
       for (unsigned rank = first; rank < end; ++rank)

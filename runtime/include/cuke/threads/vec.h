@@ -29,7 +29,7 @@ struct alignas(cuke_detail::alignment_of_vector(sizeof(T) * Lanes,
 
   vec() = default;
   template <std::convertible_to<T> Scalar>
-  constexpr vec(Scalar all) : vec(from([&](int) { return all; })) {}
+  constexpr vec(Scalar each) : vec(from([&](int) { return each; })) {}
   template <std::convertible_to<T>... Each>
     requires(sizeof...(Each) == Lanes && Lanes > 1)
   constexpr vec(Each... each) : at{static_cast<T>(each)...} {}
@@ -123,7 +123,8 @@ template <int Lanes, class Range> auto as_vectors(Range &&elements) {
         cuke_detail::error::invalid_argument, "as_vectors",
         "# elements, # bytes out of alignment, are not whole vectors of #",
         count, excess, index_t{Lanes});
-  return std::span<vector>(static_cast<vector *>(first), count / Lanes);
+  return std::span<vector>(static_cast<vector *>(first),
+                           std::size_t(count / Lanes));
 }
 
 /// The most lanes, a power of two and at most 16 bytes, with which the elements

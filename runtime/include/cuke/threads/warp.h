@@ -77,9 +77,10 @@ auto scanned(const site &where, unsigned lane, T given) {
     }
     // Each lane follows a link to one before it, and then that lane's link.
     const unsigned active = primitive::vote(where, true);
-    const int previous = std::bit_width(active & ((1U << lane) - 1)) - 1;
+    const int previous = int(std::bit_width(active & ((1U << lane) - 1))) - 1;
     const auto from = [&](auto x, int link) {
-      return exchanged<source::lane>(where, x, link < 0 ? lane : link);
+      return exchanged<source::lane>(where, x,
+                                     link < 0 ? lane : unsigned(link));
     };
     for (int step = 0, link = previous; step < 5; ++step) {
       const auto earlier = from(value, link);
