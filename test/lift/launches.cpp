@@ -55,6 +55,7 @@ struct shape {
   });
 }
 
+// NOLINTBEGIN(*-identifier-naming): in a macro, the style of tests is not seen.
 #define TIMED(...) __VA_ARGS__
 [[cuke::kernel]] void in_macro(std::span<int> x) {
   // expected-warning@+1 {{this array is one with another of its type}}
@@ -64,3 +65,4 @@ struct shape {
     x[t.thread_idx.x] = first.data() == second.data();
   }));
 }
+// NOLINTEND(*-identifier-naming)
