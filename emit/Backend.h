@@ -46,6 +46,10 @@ extern const Backend Cpu;
 /// which must follow the support of `Cpu` and <cuke/device_abi.h>.
 extern const Backend Cuda;
 
+/// Emits the same kernels in OpenCL C 1.2, and the same wrapper. It leaves the
+/// function fit for no other back end.
+extern const Backend OpenCl;
+
 } // namespace cuke::emit
 
 #endif

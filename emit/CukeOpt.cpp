@@ -4,6 +4,7 @@
 #include "emit/Backend.h"
 #include "ir/Parser.h"
 #include "ir/Printer.h"
+#include "ir/RemarkJson.h"
 #include "ir/Verifier.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
@@ -44,11 +45,15 @@ cl::opt<bool> Check("check", cl::cat(Category),
 cl::opt<bool>
     Gpu("gpu", cl::cat(Category),
         cl::desc("Use the CUDA back end; report and json cover both"));
+cl::opt<bool> OpenCl("opencl", cl::cat(Category),
+                     cl::desc("As --gpu, with kernels in OpenCL C"));
 cl::opt<unsigned> BlockSize("block-size", cl::cat(Category),
                             cl::init(emit::EmitOptions().BlockSize),
                             cl::desc("The most threads that a block may have"));
 
-const emit::Backend &chosenBackend() { return Gpu ? emit::Cuda : emit::Cpu; }
+const emit::Backend &chosenBackend() {
+  return OpenCl ? emit::OpenCl : Gpu ? emit::Cuda : emit::Cpu;
+}
 
 llvm::Expected<std::vector<passes::PassInfo>> chosenPasses() {
   if (PassNames.empty())
@@ -83,28 +88,24 @@ struct Compilation {
 
 void writeJson(Compilation &ForCpu, Compilation *ForGpu,
                llvm::raw_ostream &OS) {
-  llvm::json::Array Remarks;
-  for (const ir::Remark &Line : ForCpu.Log.remarks())
-    Remarks.push_back(
-        llvm::json::Object{{"file", llvm::json::fixUTF8(Line.File)},
-                           {"line", Line.Line},
-                           {"column", Line.Column},
-                           {"outcome", Line.Outcome},
-                           {"detail", llvm::json::fixUTF8(Line.Detail)},
-                           {"remedy", llvm::json::fixUTF8(Line.Remedy)}});
   const emit::Source Host = ForCpu.emit().Host;
   llvm::json::Object Answer{{"support", Host.Support},
                             {"code", Host.Code},
-                            {"remarks", std::move(Remarks)},
+                            {"remarks", ForCpu.Log.remarks()},
                             {"gpu", nullptr}};
   if (ForGpu) {
-    const emit::Output Generated = ForGpu->emit();
+    const emit::Output Generated = emit::Cuda.Emit(ForGpu->F, {BlockSize});
     Answer["gpu"] =
         llvm::json::Object{{"wrapper_support", Generated.Host.Support},
                            {"wrapper", Generated.Host.Code},
                            {"cuda_support", Generated.Device.Support},
                            {"cuda", Generated.Device.Code},
                            {"kernels", Generated.Kernels}};
+  }
+  if (OpenCl) {
+    const emit::Source Kernels = ForGpu->emit().Device;
+    (*Answer.getObject("gpu"))["opencl_support"] = Kernels.Support;
+    (*Answer.getObject("gpu"))["opencl"] = Kernels.Code;
   }
   OS << llvm::json::Value(std::move(Answer)) << "\n";
 }
@@ -127,7 +128,7 @@ llvm::Error compile(ir::Function &F, llvm::ArrayRef<passes::PassInfo> Passes,
     return Malformed;
   const bool Summarizes = Emit == Form::Report || Emit == Form::Json;
   const std::unique_ptr<ir::Function> Copy =
-      Gpu && Summarizes ? ir::copyOf(F) : nullptr;
+      (Gpu || OpenCl) && Summarizes ? ir::copyOf(F) : nullptr;
   Compilation Chosen(F, chosenBackend());
   std::optional<Compilation> ForCpu;
   // Listings of the two would be jumbled.

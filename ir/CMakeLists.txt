@@ -12,6 +12,7 @@ add_library(cuke_ir STATIC
   Memory.cpp
   Parser.cpp
   Printer.cpp
+  RemarkJson.cpp
   Syntax.cpp
   Type.cpp
   Verifier.cpp)

@@ -19,9 +19,12 @@ DeviceModule::DeviceModule(ArrayRef<const GpuCode *> Functions)
   for (const GpuCode *Function : Functions) {
     if (Function->Kernels.empty())
       continue;
-    if (Source.empty())
+    if (Source.empty()) {
       Source = Function->CudaSupport;
+      OpenClSource = Function->OpenClSupport;
+    }
     Source += "\n" + Function->Cuda;
+    OpenClSource += "\n" + Function->OpenCl;
     append_range(Kernels, Function->Kernels);
   }
   if (Source.empty())
@@ -32,6 +35,8 @@ DeviceModule::DeviceModule(ArrayRef<const GpuCode *> Functions)
 Error DeviceModule::dump(const Options &Opts) const {
   if (Opts.DumpCuda)
     errs() << Source;
+  if (Opts.DumpOpenCl)
+    errs() << OpenClSource;
   return Opts.CudaFile.empty() ? Error::success()
                                : writeFile(Opts.CudaFile, Source);
 }
@@ -63,18 +68,23 @@ static std::string literalsFor(ArrayRef<char> Bytes) {
 }
 
 void DeviceModule::addCuda(ArrayRef<CudaImage> Images) {
-  std::string Table;
+  HasImages = true;
   for (const CudaImage &Image : Images) {
     std::string Name = formatv("__cuke_{0}_{1}", Image.IsPtx ? "ptx" : "cubin",
                                Image.Architecture);
     // The driver reads a cubin's ELF headers in place.
-    CudaText += "\nalignas(16) static const char " + Name + "[] =\n" +
-                literalsFor(Image.Bytes) + ";\n";
-    Table += formatv("    {{{0}, {1}, {2}},\n", Image.Architecture, Image.IsPtx,
-                     Name);
+    ImageText += "\nalignas(16) static const char " + Name + "[] =\n" +
+                 literalsFor(Image.Bytes) + ";\n";
+    ImageTable += formatv("    {{{0}, {1}, {2}},\n", Image.Architecture,
+                          Image.IsPtx, Name);
   }
-  CudaText += "\nstatic const cuke_rt_image __cuke_images[] = {\n" + Table +
-              "    {}};\n";
+}
+
+void DeviceModule::addOpenCl() {
+  HasImages = true;
+  ImageText += "\nstatic const char __cuke_opencl[] =\n" +
+               literalsFor({OpenClSource.data(), OpenClSource.size()}) + ";\n";
+  ImageTable += "    {cuke_rt_opencl_source, true, __cuke_opencl},\n";
 }
 
 /// No diagnostic pragma stops GCC 12 from warning about these. Their lines
@@ -107,9 +117,13 @@ void DeviceModule::addSim(StringRef SourceFile) {
 }
 
 std::string DeviceModule::text() const {
-  return CudaText + SimText +
+  const std::string Images =
+      HasImages ? "\nstatic const cuke_rt_image __cuke_images[] = {\n" +
+                      ImageTable + "    {}};\n"
+                : "";
+  return ImageText + Images + SimText +
          "\nnamespace {\ncuke_rt_module __cuke_module = {" +
-         (CudaText.empty() ? "nullptr, " : "__cuke_images, ") +
+         (HasImages ? "__cuke_images, " : "nullptr, ") +
          (SimText.empty() ? "nullptr" : "__cuke_sim_kernels") + "};\n}\n";
 }
 

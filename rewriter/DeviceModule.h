@@ -24,15 +24,17 @@ public:
   void addCuda(llvm::ArrayRef<CudaImage> Images);
   /// \p SourceFile, unless empty, is where a debugger finds the source.
   void addSim(llvm::StringRef SourceFile);
+  void addOpenCl();
 
   /// Needs device_abi.h before it.
   std::string text() const;
 
 private:
   bool Needed;
-  std::string Source;
+  std::string Source, OpenClSource;
   std::vector<std::string> Kernels;
-  std::string CudaText, SimText;
+  std::string ImageText, ImageTable, SimText;
+  bool HasImages = false;
 };
 
 } // namespace cuke::rewriter

@@ -163,7 +163,8 @@ llvm::Expected<OptimizedVariants> Driver::optimize(const Kernel &K) {
 
   unsigned BlockSize = plugin::blockSizeOf(*K.Definition);
   llvm::Expected<OptimizedVariants> Results =
-      optimize(K, {/*Gpu=*/true, BlockSize ? BlockSize : Opts.BlockSize});
+      optimize(K, {/*Gpu=*/true, BlockSize ? BlockSize : Opts.BlockSize,
+                   Opts.OpenCl});
   if (Results)
     return Results;
   // A target that is on by default must not cost the user the CPU code.
@@ -257,6 +258,8 @@ std::string Driver::buildDeviceModule() {
 
   if (Opts.Sim)
     Module.addSim(Opts.CudaFile);
+  if (Opts.OpenCl)
+    Module.addOpenCl();
   if (Opts.Cuda != true)
     return Module.text();
   llvm::Expected<std::vector<CudaImage>> Images =

@@ -1,5 +1,6 @@
 #include "rewriter/Optimizer.h"
 #include "ir/Printer.h"
+#include "ir/RemarkJson.h"
 #include "ir/Verifier.h"
 #include "rewriter/Subprocess.h"
 #include "llvm/ADT/StringExtras.h"
@@ -8,21 +9,6 @@
 
 using namespace llvm;
 
-namespace cuke::ir {
-static bool fromJSON(const json::Value &Value, Remark &R, json::Path Path) {
-  json::ObjectMapper Fields(Value, Path);
-  int Line = 0, Column = 0;
-  bool Complete = Fields && Fields.map("file", R.File) &&
-                  Fields.map("line", Line) && Fields.map("column", Column) &&
-                  Fields.map("outcome", R.Outcome) &&
-                  Fields.mapOptional("detail", R.Detail) &&
-                  Fields.mapOptional("remedy", R.Remedy);
-  R.Line = Line;
-  R.Column = Column;
-  return Complete;
-}
-} // namespace cuke::ir
-
 namespace cuke::rewriter {
 
 static bool fromJSON(const json::Value &Value, GpuCode &G, json::Path Path) {
@@ -30,6 +16,8 @@ static bool fromJSON(const json::Value &Value, GpuCode &G, json::Path Path) {
   return Fields && Fields.map("wrapper_support", G.WrapperSupport) &&
          Fields.map("wrapper", G.Wrapper) &&
          Fields.map("cuda_support", G.CudaSupport) &&
+         Fields.mapOptional("opencl_support", G.OpenClSupport) &&
+         Fields.mapOptional("opencl", G.OpenCl) &&
          Fields.map("cuda", G.Cuda) && Fields.map("kernels", G.Kernels);
 }
 
@@ -56,9 +44,10 @@ static std::string textOf(const ir::Function &F) {
 static std::vector<std::string> optionsFor(CodeChoices Choices) {
   if (!Choices.Gpu)
     return {};
-  if (Choices.BlockSize == 0)
-    return {"--gpu"};
-  return {"--gpu", "--block-size=" + utostr(Choices.BlockSize)};
+  std::vector<std::string> Options = {Choices.OpenCl ? "--opencl" : "--gpu"};
+  if (Choices.BlockSize)
+    Options.push_back("--block-size=" + utostr(Choices.BlockSize));
+  return Options;
 }
 
 /// Equal names mean equal code, so the linker may merge them across files.

@@ -16,6 +16,7 @@ struct CodeChoices {
   bool Gpu = false;
   /// Zero leaves it to cuke-opt.
   unsigned BlockSize = 0;
+  bool OpenCl = false;
 };
 
 struct GpuCode {
@@ -26,6 +27,8 @@ struct GpuCode {
   /// difference.
   std::string Wrapper;
   std::string Cuda;
+  /// The same kernels in OpenCL C, if they were asked for.
+  std::string OpenClSupport, OpenCl;
   /// The names of the kernels in `Cuda`.
   std::vector<std::string> Kernels;
 };

@@ -11,15 +11,14 @@ using namespace llvm;
 namespace cuke::rewriter {
 
 static Error setTargets(Options &Opts, StringRef List) {
-  Opts.Cuda = Opts.Sim = false;
+  Opts.Cuda = Opts.Sim = Opts.OpenCl = false;
   for (StringRef Target : split(List, ',')) {
     if (Target == "cuda")
       Opts.Cuda = true;
     else if (Target == "sim")
       Opts.Sim = true;
     else if (Target == "opencl")
-      return createStringError(
-          "this build lacks the target 'opencl'; use cpu, cuda or sim");
+      Opts.OpenCl = true;
     else if (Target != "cpu")
       return createStringError("unknown target '" + Target +
                                "'; the targets are cpu, cuda, sim and opencl");
@@ -98,6 +97,8 @@ Error Options::set(StringRef Option) {
       return createStringError("dump-cuda's file '" + Value +
                                "' must end in .cu");
     CudaFile = Value;
+  } else if (Option == "dump-opencl") {
+    DumpOpenCl = true;
   } else if (Name == "cuda-path" && !Value.empty()) {
     CudaPath = Value;
   } else if (Name == "time-limit") {
@@ -112,8 +113,8 @@ Error Options::set(StringRef Option) {
         "unknown option '" + Option +
         "'; the options are targets=LIST, report, report=FILE.json, "
         "cuda-arch=LIST, cuda-path=DIR, block-size=N, checked, dump-ir, "
-        "dump-code, "
-        "dump-cuda, dump-cuda=FILE.cu, time-limit=SECONDS and optimizer=PATH");
+        "dump-code, dump-cuda, dump-cuda=FILE.cu, dump-opencl, "
+        "time-limit=SECONDS and optimizer=PATH");
   }
   return Error::success();
 }
@@ -133,9 +134,11 @@ Error Options::finish() {
       consumeError(Found.takeError());
     Cuda = !NvrtcLibrary.empty();
   }
-  if ((DumpCuda || !CudaFile.empty()) && !hasDeviceTarget())
+  if ((DumpCuda || !CudaFile.empty()) && Cuda != true && !Sim)
     return createStringError("dump-cuda needs the target cuda or sim; "
                              "targets=sim needs no CUDA toolkit");
+  if (DumpOpenCl && !OpenCl)
+    return createStringError("dump-opencl needs targets=opencl");
   return Error::success();
 }
 

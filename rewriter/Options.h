@@ -14,7 +14,7 @@ struct Options {
   /// The targets beside the CPU. `Cuda` is unset until `targets=` or `finish`
   /// decides.
   std::optional<bool> Cuda;
-  bool Sim = false;
+  bool Sim = false, OpenCl = false;
   /// Numbers such as 80; empty for the default.
   std::set<unsigned> CudaArchitectures;
   std::string CudaPath;
@@ -27,6 +27,7 @@ struct Options {
   bool DumpCode = false;
   bool DumpCuda = false;
   std::string CudaFile;
+  bool DumpOpenCl = false;
   /// For one run of the optimizer or of NVRTC.
   unsigned TimeLimitSeconds = 30;
   /// The paths of cuke-opt, of cuke-nvrtc and of NVRTC itself.
@@ -42,7 +43,7 @@ struct Options {
   /// Call it after the last `set`.
   llvm::Error finish();
 
-  bool hasDeviceTarget() const { return Cuda == true || Sim; }
+  bool hasDeviceTarget() const { return Cuda == true || Sim || OpenCl; }
 };
 
 } // namespace cuke::rewriter

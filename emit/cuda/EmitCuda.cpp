@@ -36,5 +36,6 @@ static Output emitCuda(Function &F, const EmitOptions &Options) {
 }
 
 const Backend Cuda = {"cuda", gpuPipeline, emitCuda};
+const Backend OpenCl = {"opencl", gpuPipeline, emitCuda};
 
 } // namespace cuke::emit

@@ -8,8 +8,10 @@ extern "C" {
 
 // The device code of one translation unit.
 
+enum : unsigned { cuke_rt_opencl_source };
+
 struct cuke_rt_image {
-  unsigned architecture; // 80 for sm_80.
+  unsigned architecture; // 80 for sm_80, or cuke_rt_opencl_source.
   bool is_ptx;           // Text that ends in NUL; otherwise a cubin.
   const char *bytes;
 };
