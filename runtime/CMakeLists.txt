@@ -1,5 +1,6 @@
 add_library(cuke_rt SHARED
   Assert.cpp
+  CacheFile.cpp
   Checks.cpp
   Compact.cpp
   Machine.cpp
@@ -53,4 +54,5 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_link_libraries(cuke_rt PRIVATE mvec)
 endif()
 
+include(tuning/CMakeLists.txt OPTIONAL)
 add_subdirectory(sim)
