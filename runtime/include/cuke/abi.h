@@ -12,6 +12,8 @@ enum : unsigned {
   cuke_rt_width_mask = 0xff,
   cuke_rt_tracing = 0x100,
   cuke_rt_device_required = 0x200, // CUKE_DEVICE is cuda or sim.
+  cuke_rt_profiling = 0x400,
+  cuke_rt_verifying = 0x800,
 };
 
 // Reads the environment and the processor on the first call.
