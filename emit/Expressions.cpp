@@ -101,6 +101,14 @@ std::string Expressions::uniqueName(const std::string &Stem) {
   return (Stem.empty() ? "v" : Stem) + std::to_string(NamesGiven++);
 }
 
+std::string Expressions::cast(Type To, const std::string &Text) const {
+  return typeName(To) + "(" + Text + ")";
+}
+
+std::string Expressions::bitcast(Type To, const std::string &Text) const {
+  return formatv("bits_as<{0}>({1})", typeName(To), Text);
+}
+
 std::string Expressions::constant(const Value &V) const {
   const Type Ty = V.type();
   if (Ty.isBool())
@@ -108,8 +116,8 @@ std::string Expressions::constant(const Value &V) const {
   if (Ty.isFloat()) {
     const auto Number = llvm::bit_cast<double>(V.bits());
     if (!std::isfinite(Number))
-      return formatv("{0}(bits_as<{1}>({2:x}ull))", typeName(Ty),
-                     typeName(Scalar::F64), V.bits());
+      return cast(Ty, bitcast(Scalar::F64,
+                              formatv("{0:x}u{1}", V.bits(), longSuffix())));
     if (Ty.Element == Scalar::F32)
       return shortest(static_cast<float>(Number)) + "f";
     return Ty.Element == Scalar::F64 ? shortest(Number)
@@ -119,11 +127,12 @@ std::string Expressions::constant(const Value &V) const {
   if (Ty.Element == Scalar::I32 && Signed != INT32_MIN)
     return std::to_string(Signed);
   if (Ty.Element == Scalar::I64 && Signed != INT64_MIN)
-    return std::to_string(Signed) + "ll";
+    return std::to_string(Signed) + longSuffix();
   if (Ty.Element == Scalar::U32 || Ty.Element == Scalar::U64)
-    return std::to_string(V.bits()) + (Ty.bits() == 32 ? "u" : "ull");
-  return formatv("{0}({1})", typeName(Ty),
-                 Signed == INT64_MIN ? "1ull << 63" : std::to_string(Signed));
+    return std::to_string(V.bits()) + "u" +
+           (Ty.bits() == 32 ? "" : longSuffix());
+  return cast(Ty, Signed == INT64_MIN ? "1u" + longSuffix() + " << 63"
+                                      : std::to_string(Signed));
 }
 
 std::string Expressions::operator()(const Value *V) {
@@ -157,8 +166,12 @@ std::string Expressions::converted(const std::string &Text, Type From,
                                    Type To) {
   if (representation(From) == representation(To))
     return Text;
-  return formatv(To.isVector() ? "convert<{0}>({1})" : "{0}({1})", typeName(To),
-                 Text);
+  return To.isVector() ? formatv("convert<{0}>({1})", typeName(To), Text).str()
+                       : cast(To, Text);
+}
+
+std::string Expressions::wrapping(const Op &O, llvm::StringRef) {
+  return formatv("{0}({1})", nameOf(O.Kind), list(O.operands()));
 }
 
 std::string Expressions::arithmetic(const Op &O, llvm::StringRef Symbol) {
@@ -170,7 +183,7 @@ std::string Expressions::arithmetic(const Op &O, llvm::StringRef Symbol) {
       llvm::is_contained({OpKind::Add, OpKind::Sub, OpKind::Mul, OpKind::Shl},
                          O.Kind);
   if (Wraps && Ty.isSigned() && !Ty.isVector() && !O.is(OpKind::Shl))
-    return formatv("{0}({1})", nameOf(O.Kind), list(O.operands()));
+    return wrapping(O, Symbol);
   const bool Promotes = !Ty.isVector() && !Ty.isFloat() && Ty.bits() < 32;
   const Type Work = !Wraps     ? Ty
                     : Promotes ? Type(Scalar::U32)
@@ -187,7 +200,7 @@ std::string Expressions::arithmetic(const Op &O, llvm::StringRef Symbol) {
                 ? std::to_string(Amount->bits() % Ty.bits())
                 : formatv("({0} & {1})", Right, Ty.bits() - 1).str();
   const std::string Text = formatv("{0} {1} {2}", Operand(0), Symbol, Right);
-  return Promotes ? typeName(Ty) + "(" + Text + ")" : converted(Text, Work, Ty);
+  return Promotes ? cast(Ty, Text) : converted(Text, Work, Ty);
 }
 
 std::string Expressions::comparison(const Op &O, llvm::StringRef Symbol) {
@@ -349,7 +362,7 @@ std::string Expressions::spell(const Op &O) {
   case OpKind::Cast:
     return conversion(O);
   case OpKind::Bitcast:
-    return formatv("bits_as<{0}>({1})", typeName(Ty), list(Operands));
+    return bitcast(Ty, list(Operands));
   case OpKind::Math:
     return math(O);
   case OpKind::Call:

@@ -8,7 +8,7 @@
 namespace cuke::emit {
 
 /// Spells types, values and pure operations in C++, for one vector width.
-/// A dialect of C++ overrides what it spells otherwise.
+/// A dialect of C or C++ overrides what it spells otherwise.
 class Expressions {
 public:
   /// The prototypes that the expressions need are added to \p Declarations.
@@ -18,6 +18,9 @@ public:
 
   /// A vector of bool is a mask: integers that fill a register, each 0 or -1.
   virtual std::string typeName(ir::Type Ty) const;
+
+  /// What initializes a variable that has no value yet.
+  virtual std::string blank() const { return "{}"; }
 
   /// An identifier that nothing else has, and that resembles \p Hint.
   std::string fresh(llvm::StringRef Hint);
@@ -48,9 +51,15 @@ public:
 protected:
   /// \p Stem is in lower case, and is empty or ends in its only trailing `_`.
   virtual std::string uniqueName(const std::string &Stem);
+  virtual std::string constant(const ir::Value &V) const;
+  virtual std::string cast(ir::Type To, const std::string &Text) const;
+  virtual std::string bitcast(ir::Type To, const std::string &Text) const;
+  /// Arithmetic on signed scalars that may wrap round.
+  virtual std::string wrapping(const ir::Op &O, llvm::StringRef Symbol);
+  /// Of a 64-bit literal.
+  virtual std::string longSuffix() const { return "ll"; }
 
 private:
-  std::string constant(const ir::Value &V) const;
   std::string arithmetic(const ir::Op &O, llvm::StringRef Symbol);
   std::string comparison(const ir::Op &O, llvm::StringRef Symbol);
   std::string selection(const ir::Op &O);

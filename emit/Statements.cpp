@@ -25,7 +25,7 @@ void Statements::define(const Value *V, const std::string &Initializer,
 
 void Statements::declareResults(const Op &O) {
   for (const Value *Result : O.results())
-    define(Result, "{}", /*Constant=*/false);
+    define(Result, Spell.blank(), /*Constant=*/false);
 }
 
 bool Statements::reads(const Value *Source,
@@ -45,7 +45,8 @@ void Statements::assign(llvm::ArrayRef<Value *> Targets,
     const bool MustKeep = reads(Source, Targets.take_front(Index));
     Next.push_back(MustKeep ? Spell.fresh("next") : Spell(Source));
     if (MustKeep)
-      line("const auto {0} = {1};", Next.back(), Spell(Source));
+      line("const {0} {1} = {2};", Spell.typeName(Source->type()), Next.back(),
+           Spell(Source));
   }
   for (auto [Target, Source] : llvm::zip_equal(Targets, Next))
     line("{0} = {1};", Spell(Target), Source);
@@ -101,7 +102,7 @@ void Statements::writeWhile(const Op &Loop) {
     if (llvm::is_contained(Carried, V)) {
       Spell.bind(Result, Spell(V));
     } else {
-      define(Result, "{}", /*Constant=*/false);
+      define(Result, Spell.blank(), /*Constant=*/false);
       Results.push_back(Result);
       Last.push_back(V);
     }

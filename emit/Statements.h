@@ -6,7 +6,7 @@
 
 namespace cuke::emit {
 
-/// Writes the control flow that every dialect of C++ shares.
+/// Writes the control flow that every dialect of C and C++ shares.
 class Statements {
 public:
   explicit Statements(Expressions &Spell) : Spell(Spell) {}

@@ -15,6 +15,7 @@ add_library(cuke_rt SHARED
   device/ByteSet.cpp
   device/Coherence.cpp
   device/CostModel.cpp
+  device/CudaPlatform.cpp
   device/Driver.cpp
   device/DriverLibrary.cpp
   device/Entry.cpp
@@ -28,12 +29,18 @@ add_library(cuke_rt SHARED
   device/Mirrors.cpp
   device/Modules.cpp
   device/Plan.cpp
+  device/Platform.cpp
   device/Queue.cpp
   device/Session.cpp
   device/SessionTensors.cpp
   device/Shadow.cpp
   device/TensorCopies.cpp
-  device/Windows.cpp)
+  device/Windows.cpp
+  opencl/Buffers.cpp
+  opencl/Device.cpp
+  opencl/Loader.cpp
+  opencl/OpenClPlatform.cpp
+  opencl/Program.cpp)
 target_include_directories(cuke_rt
   PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
          "$<INSTALL_INTERFACE:include>"
@@ -53,6 +60,12 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_sources(cuke_rt PRIVATE VectorMath.cpp)
   target_link_libraries(cuke_rt PRIVATE mvec)
 endif()
+
+add_executable(cuke-devices opencl/CukeDevices.cpp opencl/Device.cpp opencl/Loader.cpp)
+target_include_directories(cuke-devices PRIVATE "${PROJECT_SOURCE_DIR}" include)
+target_compile_options(cuke-devices PRIVATE -Wall -Wextra)
+target_link_libraries(cuke-devices PRIVATE ${CMAKE_DL_LIBS})
+install(TARGETS cuke-devices RUNTIME DESTINATION bin)
 
 include(tuning/CMakeLists.txt OPTIONAL)
 add_subdirectory(sim)

@@ -18,20 +18,6 @@ namespace {
 constinit std::atomic<unsigned> Settings = 0;
 constinit DeviceSettings ForDevices{};
 
-std::string_view variable(const char *Name) {
-  const char *Value = std::getenv(Name);
-  return Value ? Value : "";
-}
-
-/// Skips the exit handlers: they may call kernels, or already be running.
-[[noreturn]] void reject(const char *Name, const char *Reason) {
-  std::fflush(stdout);
-  std::fprintf(stderr, "cuke: error: %s=%s: %s\n", Name, std::getenv(Name),
-               Reason);
-  std::fflush(stderr);
-  std::_Exit(EXIT_FAILURE);
-}
-
 bool isOn(const char *Name) {
   const std::string_view Value = variable(Name);
   return !Value.empty() && Value != "0";
@@ -41,14 +27,14 @@ DeviceSettings readDevice() {
   const std::string_view Name = variable("CUKE_DEVICE");
   const bool Simulated = Name == "sim" || isOn("CUKE_SIM_AS_GPU");
   if (Name.empty() || Name == "auto")
-    return {DeviceUse::WhereFaster, Simulated};
+    return {DeviceUse::WhereFaster, Simulated,
+            !variable("CUKE_OPENCL_DEVICE").empty()};
   if (Name == "cpu")
     return {DeviceUse::Never, Simulated};
   if (Name == "cuda" || Name == "sim")
     return {DeviceUse::Always, Simulated};
   if (Name == "opencl")
-    reject("CUKE_DEVICE",
-           "this build of cuke lacks that device; use auto, cpu, cuda or sim");
+    return {DeviceUse::Always, false, true};
   reject(
       "CUKE_DEVICE",
       "unknown device; the valid values are auto, cpu, cuda, sim and opencl");
@@ -85,6 +71,10 @@ void readSettings() {
   unsigned Read = std::min(allowedWidth(), processorWidth());
   if (isOn("CUKE_TRACE"))
     Read |= cuke_rt_tracing;
+  if (isOn("CUKE_PROFILE"))
+    Read |= cuke_rt_profiling;
+  if (isOn("CUKE_VERIFY"))
+    Read |= cuke_rt_verifying;
   if (ForDevices.Use == DeviceUse::Always)
     Read |= cuke_rt_device_required;
   Settings.store(Read, std::memory_order_release);
@@ -98,6 +88,19 @@ void readSettings() {
 }
 
 } // namespace
+
+std::string_view variable(const char *Name) {
+  const char *Value = std::getenv(Name);
+  return Value ? Value : "";
+}
+
+void reject(const char *Name, const char *Reason) {
+  std::fflush(stdout);
+  std::fprintf(stderr, "cuke: error: %s=%s: %s\n", Name, std::getenv(Name),
+               Reason);
+  std::fflush(stderr);
+  std::_Exit(EXIT_FAILURE);
+}
 
 DeviceSettings deviceSettings() {
   if (!Settings.load(std::memory_order_acquire))

@@ -1,7 +1,7 @@
 #include "emit/cuda/CudaExpressions.h"
 
 #include "emit/Calls.h"
-#include "passes/analysis/Interval.h"
+#include "passes/analysis/Effects.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace cuke::passes;
@@ -9,39 +9,6 @@ using llvm::formatv;
 
 namespace cuke::emit {
 namespace {
-
-/// The index of \p Access in an array of its own type, if it has one.
-const Value *subscriptOf(const Op &Access) {
-  const Op *Address = definedBy(addressOf(Access), OpKind::Offset);
-  if (!Address || Access.Attrs.MayAlias)
-    return nullptr;
-  const Op *Scaled = definedBy(Address->operand(1), OpKind::Mul);
-  return Scaled && Scaled->Attrs.Exact &&
-                 Scaled->operand(1)->asInteger() == accessedType(Access).bytes()
-             ? Scaled->operand(0)
-             : nullptr;
-}
-
-/// Whether \p O is an address that is spelled as `array[index]` in every use.
-bool isSubscript(const Op *O) {
-  return O->is(OpKind::Offset) &&
-         llvm::all_of(O->result()->users(), [&](const Op *User) {
-           return isAccessOrUpdate(*User) && addressOf(*User) == O->result() &&
-                  llvm::count(User->operands(), O->result()) == 1 &&
-                  subscriptOf(*User);
-         });
-}
-
-bool cannotOverflow(const Op &O) {
-  const Type Ty = O.result()->type();
-  if (!Ty.isInteger() || Ty.bits() < 32)
-    return false;
-  const Interval Left = rangeOf(O.operand(0)), Right = rangeOf(O.operand(1));
-  return O.Attrs.Exact || (O.is(OpKind::Add)   ? Left + Right
-                           : O.is(OpKind::Sub) ? Left - Right
-                                               : Left * Right)
-                              .fits(Ty);
-}
 
 llvm::StringRef atomicFor(Combiner::Kind How) {
   switch (How) {
@@ -64,50 +31,12 @@ llvm::StringRef atomicFor(Combiner::Kind How) {
 
 } // namespace
 
-std::string CudaExpressions::typeName(Type Ty) const {
-  return Ty == Scalar::F32   ? "float"
-         : Ty == Scalar::F64 ? "double"
-         : Ty == Scalar::I32 ? "int"
-                             : Expressions::typeName(Ty);
-}
-
-/// No keyword, macro or CUDA function is one letter, or ends in `_`.
-std::string CudaExpressions::uniqueName(const std::string &Stem) {
-  if (Stem.empty())
-    return "v" + std::to_string(++Unnamed);
-  std::string Name = Stem.size() == 2 ? Stem.substr(0, 1) : Stem;
-  for (unsigned Number = 2; !Taken.insert(Name).second; ++Number)
-    Name = Stem + std::to_string(Number);
-  return Name;
-}
-
-std::optional<Type> CudaExpressions::adoptElementType(const Value *Array) {
-  std::optional<Type> Element;
-  for (const Op *Address : Array->users()) {
-    if (!isSubscript(Address))
-      return std::nullopt;
-    for (const Op *Access : Address->result()->users()) {
-      if (Element && Element != accessedType(*Access))
-        return std::nullopt;
-      Element = accessedType(*Access);
-    }
-  }
-  if (Element)
-    TypedArrays.insert(Array);
-  return Element;
-}
-
-bool CudaExpressions::goesInLine(const Op &O) const {
-  if (isSubscript(&O) || O.is(OpKind::Position) ||
-      (O.is(OpKind::Mul) && llvm::all_of(O.result()->users(), isSubscript)))
-    return true;
-  return Expressions::goesInLine(O);
-}
+std::string CudaExpressions::zero(Type Ty) const { return typeName(Ty) + "{}"; }
 
 std::string CudaExpressions::element(const Op &Access) {
   const Value *Array = addressOf(Access)->definition()->operand(0);
   const std::string Index = (*this)(subscriptOf(Access));
-  if (TypedArrays.contains(Array))
+  if (isTyped(Array))
     return formatv("{0}[{1}]", (*this)(Array), Index);
   return formatv("elements<{0}>({1})[{2}]", typeName(accessedType(Access)),
                  (*this)(Array), Index);
@@ -199,49 +128,13 @@ std::string CudaExpressions::mathCall(const Op &Call) {
   }
 }
 
-std::string CudaExpressions::infix(const Op &O, llvm::StringRef Symbol) {
-  const Value *Left = O.operand(0), *Right = O.operand(1);
-  if (Left->isConstant() && !O.is(OpKind::Sub))
-    std::swap(Left, Right);
-  // The other operand gives the type, so a small number needs no suffix.
-  const std::optional<int64_t> Number = Right->asInteger();
-  if (Left->isConstant() || !Number || !llvm::isInt<31>(*Number) ||
-      !Right->type().isSigned())
-    return formatv("{0} {1} {2}", term(Left), Symbol, term(Right));
-  if (O.is(OpKind::Add) && *Number < 0)
-    return formatv("{0} - {1}", term(Left), -*Number);
-  return formatv("{0} {1} {2}", term(Left), Symbol, *Number);
-}
-
 std::string CudaExpressions::spell(const Op &O) {
   const Type Ty = O.numResults() ? O.result()->type() : Type();
-  if (isAccessOrUpdate(O)) {
-    const std::string Access = unmaskedAccess(O);
-    const Value *Mask = maskOf(O);
-    return !Mask ? Access
-           : O.numResults()
-               ? formatv("{0} ? {1} : {2}{{}", term(Mask), Access, typeName(Ty))
-                     .str()
-               : formatv("if ({0}) {1}", (*this)(Mask), Access).str();
-  }
-  // As in the user's own text, an `int` tells the compiler that much.
-  const auto CannotOverflow = [&] {
-    return (Ty == Scalar::I32 && Launch.Attrs.Role == Role::Given) ||
-           cannotOverflow(O);
-  };
   switch (O.Kind) {
   case OpKind::Mul:
     if (Ty.isFloat() && Launch.Attrs.Exact)
       return "product(" + list(O.operands()) + ")";
-    return CannotOverflow() ? infix(O, "*") : Expressions::spell(O);
-  case OpKind::Add:
-    return CannotOverflow() ? infix(O, "+") : Expressions::spell(O);
-  case OpKind::Sub:
-    return CannotOverflow() ? infix(O, "-") : Expressions::spell(O);
-  case OpKind::And:
-    return Ty.isBool() ? infix(O, "&&") : Expressions::spell(O);
-  case OpKind::Or:
-    return Ty.isBool() ? infix(O, "||") : Expressions::spell(O);
+    return KernelExpressions::spell(O);
   case OpKind::Min:
     return "least(" + list(O.operands()) + ")";
   case OpKind::Max:
@@ -265,7 +158,7 @@ std::string CudaExpressions::spell(const Op &O) {
     return formatv("{0}Idx.{1}", O.Attrs.Integers[0] < 3 ? "block" : "thread",
                    "xyz"[O.Attrs.Integers[0] % 3]);
   default:
-    return Expressions::spell(O);
+    return KernelExpressions::spell(O);
   }
 }
 

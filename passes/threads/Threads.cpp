@@ -17,11 +17,13 @@ std::optional<int64_t> Grid::threadsPerBlock() const {
   return Count;
 }
 
+static bool isWatchedAtomic(const Op &O) {
+  return O.is(OpKind::Atomic) && !O.result()->users().empty();
+}
+
 bool Grid::mayLock() const {
   return llvm::any_of(collect(body(), OpKind::While), [](Op *Loop) {
-    return !collect(*Loop, [](const Op &O) {
-              return O.is(OpKind::Atomic) && !O.result()->users().empty();
-            }).empty();
+    return !collect(*Loop, isWatchedAtomic).empty();
   });
 }
 
@@ -46,6 +48,7 @@ bool isWarpOperation(const Op &O) {
 
 bool isCollective(const Op &O) {
   return O.is(OpKind::Sync) || O.is(OpKind::Tally) || isWarpOperation(O) ||
+         O.is(OpKind::Multiply) || O.is(OpKind::Merge) ||
          llvm::any_of(O.blocks(), [](const Block &Inner) {
            return llvm::any_of(Inner, isCollective);
          });
@@ -79,9 +82,7 @@ static bool foldWholeWarps(Function &F, const Grid &Shape) {
 /// The CPU's atomics need no fences. Nor do those whose results no thread
 /// looks at, which can tell none that memory is ready.
 static void weakenFences(Block &Body, bool ForGpu) {
-  const auto Watched = collect(Body, [](const Op &O) {
-    return O.is(OpKind::Atomic) && !O.result()->users().empty();
-  });
+  const auto Watched = collect(Body, isWatchedAtomic);
   const bool WithinBlocks = llvm::all_of(Watched, [](const Op *Atomic) {
     return leadsOnlyTo(addressOf(*Atomic), isShared);
   });

@@ -15,9 +15,12 @@ static bool rowsAreWholeWarps(const Grid &Shape) {
 
 Uniformity::Uniformity(const Grid &Shape, Role Among)
     : Shape(Shape), ForWarps(Among == Role::Warps), MayLock(Shape.mayLock()) {
-  for (const unsigned Axis : {0, 1, 2})
-    mark(Shape.threadIndex(Axis),
-         Axis == 0 || !ForWarps || !rowsAreWholeWarps(Shape));
+  if (Shape.Threads.is(OpKind::Threads))
+    for (const unsigned Axis : {0, 1, 2})
+      mark(Shape.threadIndex(Axis),
+           Axis == 0 || !ForWarps || !rowsAreWholeWarps(Shape));
+  for (const Op *Position : collect(Shape.body(), OpKind::Position))
+    mark(Position->result(), Position->Attrs.Integers[0] >= 3);
   for (size_t Before = 0; Before != Varying.size();) {
     Before = Varying.size();
     for (Op &O : Shape.body())

@@ -11,7 +11,8 @@ namespace cuke::passes {
 /// race, unless they may lock.
 class Uniformity {
 public:
-  /// \p Among is `Blocks` or `Warps`.
+  /// \p Among is `Blocks` or `Warps`. With `Blocks`, \p Shape may also be a
+  /// `launch` that is given.
   Uniformity(const Grid &Shape, Role Among);
 
   bool varies(const Value *V) const { return Varying.contains(V); }

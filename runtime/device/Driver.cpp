@@ -51,7 +51,7 @@ const cuda::Api &driver() {
 }
 
 const cuda::Api *driverIfLoaded() {
-  if (!driverIsInProcess() || isForkedChild())
+  if (usesOpenCl() || !driverIsInProcess() || isForkedChild())
     return nullptr;
   const Binding &Bound = binding();
   return Bound.Failure.Action ? nullptr : &Bound.Functions;

@@ -17,7 +17,7 @@ const cuda::Api *driverIfLoaded();
 struct Allocation {
   Range Bytes;
   /// Null for memory of a pool, which belongs to no one context.
-  cuda::Context Owner;
+  void *Owner;
   int Ordinal;
   bool IsManaged;
 };

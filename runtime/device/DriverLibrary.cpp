@@ -99,6 +99,13 @@ bool driverExists() {
   return CudaExists || deviceSettings().Simulated || driverIsInProcess();
 }
 
+bool usesOpenCl() {
+  static const bool Chosen =
+      deviceSettings().OpenCl ||
+      (deviceSettings().Use == DeviceUse::WhereFaster && !driverExists());
+  return Chosen;
+}
+
 bool driverIsInProcess() {
   return DriverSeen.load(std::memory_order_relaxed) ||
          (!driverIsStillAbsent() && !Forked && searchForDriver());

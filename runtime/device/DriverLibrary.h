@@ -9,6 +9,10 @@ namespace cuke::runtime::device {
 /// Whether there is one to load. This does not load it.
 bool driverExists();
 
+/// Whether OpenCL takes CUDA's place: the user says so, or there is no CUDA.
+/// The answer never changes.
+bool usesOpenCl();
+
 /// Whether anything in the process has loaded it. It takes a few instructions
 /// unless the program has opened libraries of its own.
 bool driverIsInProcess();

@@ -4,7 +4,6 @@
 #include "runtime/Settings.h"
 #include "runtime/device/CostModel.h"
 #include "runtime/device/DriverLibrary.h"
-#include "runtime/device/Modules.h"
 #include "runtime/device/Session.h"
 #include <cfenv>
 #include <cuke/device.h>
@@ -35,12 +34,12 @@ bool floatingPointIsDefault() {
 
 bool gpuWouldWin(const cuke_rt_module &Module,
                  const cuke_rt_estimate &Estimate) {
-  if (isTooSmallForGpu(Estimate) || !hasTarget(Module) ||
+  if (isTooSmallForGpu(Estimate) || !platform().hasCodeIn(Module) ||
       GpuIsUnusable.load(std::memory_order_relaxed))
     return false;
   const SavedErrno Errno;
   const double Gain = secondsGainedOnGpu(Estimate, threadsAvailable());
-  return Gain > 0 && (cudaHasStarted() || Startup.paysForStart(Gain));
+  return Gain > 0 && (platform().hasStarted() || Startup.paysForStart(Gain));
 }
 
 template <typename Step> std::optional<Fault> attempt(Step Run) noexcept {
@@ -95,11 +94,11 @@ openSession(cuke_rt_call &Call, const void *Resident,
             cuke_rt_outcome &Outcome) {
   cuke_rt_session *Opened = nullptr;
   const std::optional<Fault> Failure = attempt([&] {
-    if (!Resident && !hasTarget(*Call.module))
+    if (!Resident && !platform().hasCodeIn(*Call.module))
       throw missingTarget();
     const Session::Options Given = {
         Resident ? allocationAt(addressOf(Resident)) : std::nullopt,
-        static_cast<cuda::Stream>(ThreadsStream), UsesKernels,
+        platform().adopt(ThreadsStream), UsesKernels,
         deviceSettings().Use == DeviceUse::Always};
     Opened = new cuke_rt_session{Call, {Call, AllWindows, Given}, {}};
   });
@@ -118,9 +117,10 @@ const char *cuke_rt_describe_device(unsigned *Architecture) noexcept {
   using namespace cuke::runtime;
   using namespace cuke::runtime::device;
   if (deviceSettings().Use == DeviceUse::Never || isForkedChild() ||
-      attempt([&] { *Architecture = GpuScope(std::nullopt)->Architecture; }))
+      attempt(
+          [&] { *Architecture = GpuScope(std::nullopt)->Facts.Architecture; }))
     return "cpu";
-  return deviceSettings().Simulated ? "sim" : "cuda";
+  return platform().name();
 }
 
 bool cuke_rt_devices_possible() noexcept {
@@ -129,6 +129,13 @@ bool cuke_rt_devices_possible() noexcept {
   static const bool Possible =
       deviceSettings().Use == DeviceUse::Always || device::driverExists();
   return Possible;
+}
+
+bool cuke_rt_module_may_run(const cuke_rt_module *Module) noexcept {
+  using namespace cuke::runtime::device;
+  return cuke_rt_devices_possible() ||
+         (usesOpenCl() && platform().hasCodeIn(*Module) &&
+          !GpuIsUnusable.load(std::memory_order_relaxed));
 }
 
 bool cuke_rt_is_device_memory(const void *Pointer) noexcept {

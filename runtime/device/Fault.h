@@ -9,9 +9,13 @@ namespace cuke::runtime::device {
 /// Why a region cannot go on. Any driver call may fail, and all fail alike, so
 /// this is thrown, and caught where the C interface was entered.
 struct Fault {
+  /// CUDA's words for the faults that the runtime tells apart or raises itself,
+  /// and otherwise the platform's own number.
   cuda::Result Code;
-  /// Follows "cannot", and lives for ever.
+  /// Follows "cannot". Both texts live for ever.
   const char *Action;
+  /// Further lines, such as a compiler's log.
+  const char *Detail = nullptr;
 };
 
 inline void check(cuda::Result Code, const char *Action) {

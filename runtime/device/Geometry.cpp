@@ -18,6 +18,9 @@ constexpr long long MaxWaves = 16;
 constexpr long long TileWidth = 64;
 /// From here a row keeps a whole block busy, however many rows there are.
 constexpr long long LongRow = 4096;
+/// Not the number of cores, on which a sum's rounding must not depend.
+constexpr long long CpuThreads = 256;
+constexpr long long ShortestRun = 32;
 
 long long powerBelow(long long Value) {
   return static_cast<long long>(std::bit_floor<unsigned long long>(Value));
@@ -56,11 +59,23 @@ Dim3 blockOfTeams(cuke_rt_shape Shape, Dim3 Iterations, long long Threads,
       std::min(Iterations.Y, Enough) * std::min(Iterations.Z, Enough);
   if (Shape == cuke_rt_teams_if_few && Rows >= Enough / 8)
     return blockOfWidth(1, Iterations, Threads);
+  if (!Device.HasWarps)
+    return Iterations.X < Warp
+               ? blockOfWidth(1, Iterations, Threads)
+               : Dim3{powerCovering(Iterations.X / 2, Warp, Threads), 1, 1};
   const bool WarpsAreTooFew = Rows < Enough / Warp;
   if (Iterations.X >= (WarpsAreTooFew ? 4 * Warp : LongRow))
     return {powerCovering(Iterations.X / 2, Warp, Threads), 1, 1};
   return blockOfWidth(powerCovering(Iterations.X, 1, Warp), Iterations,
                       Threads);
+}
+
+/// The outer axes are cut first, so that runs along x stay long.
+Geometry geometryForCpu(cuke_rt_shape Shape, Dim3 Iterations) {
+  const long long Z = std::min(Iterations.Z, CpuThreads);
+  const long long Y = std::min(Iterations.Y, CpuThreads / Z);
+  const long long X = Shape == cuke_rt_threads ? Iterations.X / ShortestRun : 1;
+  return {{std::clamp(X, 1LL, CpuThreads / (Y * Z)), Y, Z}, {}};
 }
 
 } // namespace
@@ -69,6 +84,8 @@ Geometry chooseGeometry(const cuke_rt_kernel &Kernel, Dim3 Iterations,
                         Hardware Device) {
   Iterations = {std::max(Iterations.X, 1LL), std::max(Iterations.Y, 1LL),
                 std::max(Iterations.Z, 1LL)};
+  if (Device.IsCpu && Kernel.shape != cuke_rt_blocks)
+    return geometryForCpu(Kernel.shape, Iterations);
   const long long Threads = powerBelow(Kernel.block_size);
   const bool InTeams = Kernel.shape != cuke_rt_threads;
   const Dim3 Block =

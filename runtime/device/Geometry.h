@@ -15,6 +15,10 @@ struct Hardware {
   /// How many threads its multiprocessors hold at once.
   long long ResidentThreads;
   bool IsSimulated;
+  /// Without them, a team is one thread or a whole block.
+  bool HasWarps = true;
+  /// Each thread takes a run of a loop, so a few serve better than many.
+  bool IsCpu = false;
 };
 
 struct Geometry {

@@ -62,7 +62,7 @@ bool Inspector::answer(const Inspection &Asked, std::vector<Need> &Needs) {
   const std::vector<Need> Before(Needs.begin(), Needs.begin() + Asked.Position);
   std::vector<Need> Inputs = inputsOf(Asked.What, Before);
   auto Known = std::find_if(Memos.begin(), Memos.end(), [&](const Memo &Each) {
-    return Each.Asked.What.Function == Asked.What.Function &&
+    return Each.Asked.What.Code == Asked.What.Code &&
            Each.Asked.What.Arguments == Asked.What.Arguments &&
            Each.Asked.Questions == Asked.Questions && Each.Inputs == Inputs;
   });

@@ -31,53 +31,56 @@ Plan &Launcher::planFor(const std::vector<Need> &Needs, bool ReadsOnly) {
 
 void Launcher::run(const Launch &What, Plan &Bytes, std::span<std::byte> Room) {
   const cuke_rt_kernel &Kernel = What.Kernel;
-  const auto [Grid, Block, SharedBytes] =
-      What.Given ? *What.Given
-                 : chooseGeometry(Kernel, What.Iterations, On.Size);
+  const Geometry Shape = geometryOf(What);
   Memory.prepare(Bytes.OfHost);
 
   Address Scratch = 0;
   if (!Room.empty() || Kernel.assertions)
-    Scratch = Work.scratch(On.Memory, sizeof(cuke_rt_scratch) + Room.size() +
-                                          Kernel.result_bytes * Grid.volume());
+    Scratch =
+        Work.scratch(On.Memory, sizeof(cuke_rt_scratch) + Room.size() +
+                                    Kernel.result_bytes * Shape.Grid.volume());
   if (Kernel.inspects)
     Work.upload(Scratch + sizeof(cuke_rt_scratch), Room.data(), Room.size());
 
-  std::vector<unsigned long long> Values = deviceArguments(What, Bytes);
-  std::vector<void *> Slots;
-  Slots.reserve(Values.size() + 1);
-  for (unsigned long long &Value : Values)
-    Slots.push_back(&Value);
-  Slots.push_back(&Scratch);
-  check(driver().LaunchKernel(What.Function, Grid.X, Grid.Y, Grid.Z, Block.X,
-                              Block.Y, Block.Z, SharedBytes, Work.stream(),
-                              Slots.data(), nullptr),
-        "launch");
+  std::vector<unsigned long long> Arguments = What.Arguments;
+  std::vector<Address> Within;
+  for (unsigned long long &Base : std::span(Arguments).first(Kernel.arrays))
+    Within.push_back(moveToDevice(Base, Bytes));
+  platform().launch({Kernel, What.Code, Shape, Arguments, Within, Scratch},
+                    Work.stream());
   ++Launches;
   if (Scratch)
     readScratch(Kernel, Scratch, Room);
 }
 
-std::vector<unsigned long long> Launcher::deviceArguments(const Launch &What,
-                                                          const Plan &Bytes) {
-  std::vector<unsigned long long> Values = What.Arguments;
-  for (unsigned long long &Base : std::span(Values).first(What.Kernel.arrays)) {
-    const Plan::Array *Used = Bytes.find(Base);
-    // The kernel will not use it. If it did, sim should fault as a GPU would.
-    if (!Used) {
-      Base = 0;
-      continue;
-    }
-    const Address Low = Used->Hull.Low;
-    if (!Used->IsResident)
-      Base += Memory.places().onDevice(Low) - Low;
-    // Without peer access the kernel would fault, and that ends the context.
-    else if (const std::optional<Allocation> Own = OnDevice.find(Low);
-             !Own->IsManaged && Own->Ordinal != On.Device)
-      throw Fault{cuda::Result::NotSupported,
-                  "use the memory of two devices at once"};
+Geometry Launcher::geometryOf(const Launch &What) const {
+  if (What.Given)
+    return *What.Given;
+  cuke_rt_kernel Fitting = What.Kernel;
+  if (Fitting.shape != cuke_rt_blocks)
+    Fitting.block_size =
+        std::min(Fitting.block_size, platform().blockLimit(What.Code));
+  return chooseGeometry(Fitting, What.Iterations, On.Facts.Size);
+}
+
+/// Gives the device's address of the first byte that is used.
+Address Launcher::moveToDevice(unsigned long long &Base, const Plan &Bytes) {
+  const Plan::Array *Used = Bytes.find(Base);
+  // The kernel will not use it. If it did, sim should fault as a GPU would.
+  if (!Used)
+    return Base = 0;
+  const Address Low = Used->Hull.Low;
+  if (!Used->IsResident) {
+    const Address Copy = Memory.places().onDevice(Low);
+    Base += Copy - Low;
+    return Copy;
   }
-  return Values;
+  // Without peer access the kernel would fault, and that ends the context.
+  if (const std::optional<Allocation> Own = OnDevice.find(Low);
+      !Own->IsManaged && Own->Ordinal != On.Facts.Ordinal)
+    throw Fault{cuda::Result::NotSupported,
+                "use the memory of two devices at once"};
+  return Low;
 }
 
 void Launcher::readScratch(const cuke_rt_kernel &Kernel, Address Scratch,

@@ -9,7 +9,7 @@ namespace cuke::runtime::device {
 /// One call of cuke_rt_launch.
 struct Launch {
   cuke_rt_kernel Kernel;
-  cuda::Function Function;
+  Function Code;
   Dim3 Iterations;
   std::vector<unsigned long long> Arguments;
   /// If the user has chosen it.
@@ -33,8 +33,8 @@ public:
   unsigned long long Launches = 0;
 
 private:
-  std::vector<unsigned long long> deviceArguments(const Launch &What,
-                                                  const Plan &Bytes);
+  Geometry geometryOf(const Launch &What) const;
+  Address moveToDevice(unsigned long long &Base, const Plan &Bytes);
   void readScratch(const cuke_rt_kernel &Kernel, Address Scratch,
                    std::span<std::byte> Room);
 

@@ -1,6 +1,6 @@
 #include "runtime/device/MemoryPool.h"
 
-#include "runtime/device/Driver.h"
+#include "runtime/device/Platform.h"
 
 namespace cuke::runtime::device {
 namespace {
@@ -29,13 +29,13 @@ Range MemoryPool::acquire(Address Size) {
 
   shrinkIdleTo(PeakBytes - std::min(PeakBytes, UsedBytes + Size) +
                IdleAllowance);
-  cuda::Pointer Memory = 0;
-  cuda::Result Code = driver().MemAlloc(&Memory, Size);
-  if (Code == cuda::Result::OutOfMemory && !Idle.empty()) {
+  Address Memory = platform().allocate(Size);
+  if (!Memory && !Idle.empty()) {
     shrinkIdleTo(0);
-    Code = driver().MemAlloc(&Memory, Size);
+    Memory = platform().allocate(Size);
   }
-  check(Code, "allocate device memory");
+  if (!Memory)
+    throw Fault{cuda::Result::OutOfMemory, "allocate device memory"};
   UsedBytes += Size;
   return {Memory, Memory + Size};
 }
@@ -53,13 +53,12 @@ void MemoryPool::release(Range Memory) noexcept {
 void MemoryPool::discard(Range Memory) noexcept {
   const std::lock_guard Guard(Lock);
   UsedBytes -= Memory.size();
-  driverIfLoaded()->MemFree(Memory.Low);
+  platform().free(Memory.Low);
 }
 
 void MemoryPool::shrinkIdleTo(Address Limit) {
   while (IdleBytes > Limit) {
-    // If this fails the context is lost, and the next call will say so.
-    driverIfLoaded()->MemFree(Idle.front().Low);
+    platform().free(Idle.front().Low);
     IdleBytes -= Idle.front().size();
     Idle.erase(Idle.begin());
   }

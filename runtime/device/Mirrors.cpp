@@ -1,7 +1,5 @@
 #include "runtime/device/Mirrors.h"
 
-#include "runtime/device/Driver.h"
-
 namespace cuke::runtime::device {
 namespace {
 
@@ -52,10 +50,8 @@ void Mirrors::place(Extent Wanted, const ByteSet &Valid) {
       (Valid & ByteSet(Old.Used))
           .bridged()
           .forEachRun(Old.Used, [&](Range Run) {
-            check(driver().MemcpyDtoDAsync(Home.onDevice(Run.Low),
-                                           Old.onDevice(Run.Low), Run.size(),
-                                           Work.stream()),
-                  "copy on the device");
+            platform().copy(Home.onDevice(Run.Low), Old.onDevice(Run.Low),
+                            Run.size(), Work.stream());
           });
     }
     if (Moves)

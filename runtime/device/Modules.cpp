@@ -1,6 +1,5 @@
 #include "runtime/device/Modules.h"
 
-#include "runtime/Settings.h"
 #include <atomic>
 #include <map>
 #include <string>
@@ -9,10 +8,10 @@ namespace cuke::runtime::device {
 namespace {
 
 struct LoadedModule {
-  cuda::Module Handle = nullptr;
-  /// Kept, since compiling PTX can take seconds to fail.
-  cuda::Result Failure = cuda::Result::Success;
-  std::map<std::string, cuda::Function, std::less<>> Functions;
+  Program Handle = nullptr;
+  /// Kept, since compiling can take seconds to fail.
+  std::optional<Fault> Failure;
+  std::map<std::string, Function, std::less<>> Functions;
 };
 
 /// What cuke_rt_module::loaded points to.
@@ -32,55 +31,31 @@ ModuleCache &cacheOf(cuke_rt_module &Module) {
   return *static_cast<ModuleCache *>(Known);
 }
 
-cuda::Result loadBestImage(cuda::Module &Handle, const cuke_rt_module &Module,
-                           unsigned Architecture) {
-  if (deviceSettings().Simulated)
-    return driver().ModuleLoadData(&Handle, Module.sim_kernels);
-  cuda::Result Code = cuda::Result::NoBinaryForGpu;
-  for (const bool IsPtx : {false, true})
-    if (const auto *Image = bestImage(Module.images, Architecture, IsPtx);
-        Image && Code != cuda::Result::Success)
-      Code = driver().ModuleLoadData(&Handle, Image->bytes);
-  return Code;
-}
-
 } // namespace
 
-bool hasTarget(const cuke_rt_module &Module) {
-  return deviceSettings().Simulated ? Module.sim_kernels != nullptr
-                                    : Module.images != nullptr;
-}
-
-const cuke_rt_image *bestImage(const cuke_rt_image *Images,
-                               unsigned Architecture, bool IsPtx) {
-  const cuke_rt_image *Best = nullptr;
-  for (const cuke_rt_image *Each = Images; Each->bytes; ++Each)
-    if (Each->is_ptx == IsPtx && Each->architecture <= Architecture &&
-        (IsPtx || Each->architecture / 10 == Architecture / 10) &&
-        (!Best || Each->architecture > Best->architecture))
-      Best = Each;
-  return Best;
-}
-
-cuda::Function findFunction(cuke_rt_module &Module, const Gpu &On,
-                            const char *Name) {
-  if (!hasTarget(Module))
+Function findFunction(cuke_rt_module &Module, const Gpu &On,
+                      const cuke_rt_kernel &Kernel) {
+  if (!platform().hasCodeIn(Module))
     throw missingTarget();
   ModuleCache &Cache = cacheOf(Module);
   const std::lock_guard Guard(Cache.Lock);
   LoadedModule &Loaded = Cache.OnGpu[&On];
-  if (!Loaded.Handle && (Loaded.Failure == cuda::Result::Success ||
-                         Loaded.Failure == cuda::Result::OutOfMemory))
-    Loaded.Failure = loadBestImage(Loaded.Handle, Module, On.Architecture);
-  check(Loaded.Failure, "load its code on the device");
+  if (Loaded.Failure)
+    throw Fault(*Loaded.Failure);
+  try {
+    if (!Loaded.Handle)
+      Loaded.Handle = platform().load(Module, On.Facts);
+  } catch (const Fault &Cause) {
+    if (Cause.Code != cuda::Result::OutOfMemory)
+      Loaded.Failure = Cause;
+    throw;
+  }
 
-  const auto Known = Loaded.Functions.find(std::string_view(Name));
+  const auto Known = Loaded.Functions.find(std::string_view(Kernel.name));
   if (Known != Loaded.Functions.end())
     return Known->second;
-  cuda::Function Found = nullptr;
-  check(driver().ModuleGetFunction(&Found, Loaded.Handle, Name),
-        "load its code on the device");
-  return Loaded.Functions[Name] = Found;
+  const Function Found = platform().find(Loaded.Handle, Kernel);
+  return Loaded.Functions[Kernel.name] = Found;
 }
 
 } // namespace cuke::runtime::device

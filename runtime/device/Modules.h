@@ -5,16 +5,10 @@
 
 namespace cuke::runtime::device {
 
-/// Whether \p Module was built for the driver in use, be that CUDA's or sim.
-bool hasTarget(const cuke_rt_module &Module);
-
-/// The newest cubin, or PTX, that \p Architecture can run. Null if none.
-const cuke_rt_image *bestImage(const cuke_rt_image *Images,
-                               unsigned Architecture, bool IsPtx);
-
-/// Loads \p Module into \p On, which is current, the first time.
-cuda::Function findFunction(cuke_rt_module &Module, const Gpu &On,
-                            const char *Name);
+/// Loads \p Module into \p On, which is current, the first time. Null if the
+/// host is to run the nest.
+Function findFunction(cuke_rt_module &Module, const Gpu &On,
+                      const cuke_rt_kernel &Kernel);
 
 } // namespace cuke::runtime::device
 

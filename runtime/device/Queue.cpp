@@ -1,6 +1,5 @@
 #include "runtime/device/Queue.h"
 
-#include "runtime/device/Driver.h"
 #include <cstring>
 
 namespace cuke::runtime::device {
@@ -38,21 +37,17 @@ void Queue::addParts(Parts &To, Range Bytes, Address OnDevice) {
   }
 }
 
-void Queue::begin(cuda::Stream Users) {
+void Queue::begin(Stream Users) {
   if (!Users && !Own)
-    check(driver().StreamCreate(&Own, cuda::StreamDefault), "create a stream");
+    Own = platform().createStream();
   Current = Users ? Users : Own;
 }
 
 /// Takes from \p Rest as many parts as the buffer has room for.
 std::span<Queue::Part> Queue::stage(std::span<Part> &Rest) {
   char *&Memory = Buffers[Filling].Memory;
-  if (!Memory) {
-    void *Pinned = nullptr;
-    check(driver().MemHostAlloc(&Pinned, StagingSize, 0),
-          "allocate pinned memory");
-    Memory = static_cast<char *>(Pinned);
-  }
+  if (!Memory)
+    Memory = platform().allocateStaging(StagingSize, Current);
   size_t Count = 0;
   for (; Count < Rest.size() && Used + Rest[Count].Bytes.size() <= StagingSize;
        ++Count) {
@@ -67,13 +62,10 @@ std::span<Queue::Part> Queue::stage(std::span<Part> &Rest) {
 /// Moves on to the other buffer, once the device has done with it.
 void Queue::turnBuffers() {
   Buffer &Full = Buffers[Filling], &Next = Buffers[1 - Filling];
-  if (!Full.Done)
-    check(driver().EventCreate(&Full.Done, cuda::EventDisableTiming),
-          "create an event");
-  check(driver().EventRecord(Full.Done, Current), "record an event");
+  platform().record(Full.Done, Current);
   Full.InFlight = true;
   if (Next.InFlight)
-    check(driver().EventSynchronize(Next.Done), "finish on the device");
+    platform().waitFor(Next.Done);
   Next.InFlight = false;
   Filling = 1 - Filling;
   Used = 0;
@@ -85,8 +77,7 @@ void Queue::upload(Parts All,
     const std::span<Part> Batch = stage(Rest);
     Fill(Batch);
     forEachCopy(Batch, [&](Address To, const char *From, Address Size) {
-      check(driver().MemcpyHtoDAsync(To, From, Size, Current),
-            "copy to the device");
+      platform().upload(To, From, Size, Current);
     });
     if (!Rest.empty())
       turnBuffers();
@@ -99,8 +90,7 @@ void Queue::download(
   for (std::span<Part> Rest = All; !Rest.empty();) {
     const std::span<Part> Batch = stage(Rest);
     forEachCopy(Batch, [&](Address From, char *To, Address Size) {
-      check(driver().MemcpyDtoHAsync(To, From, Size, Current),
-            "copy from the device");
+      platform().download(To, From, Size, Current);
     });
     if (!Rest.empty() || !Arriving.empty())
       turnBuffers();
@@ -129,7 +119,7 @@ void Queue::download(void *To, Address From, Address Size) {
 }
 
 void Queue::finish() {
-  check(driver().StreamSynchronize(Current), "finish on the device");
+  platform().finish(Current);
   Buffers[0].InFlight = Buffers[1].InFlight = false;
   Filling = 0;
   Used = 0;
@@ -139,9 +129,7 @@ Address Queue::scratch(MemoryPool &Pool, Address Size) {
   if (Scratch.size() < Size) {
     dropScratch(Pool); // Every launch that used it was waited for.
     Scratch = Pool.acquire(Size);
-    check(driver().MemsetD8Async(Scratch.Low, 0, sizeof(cuke_rt_scratch),
-                                 Current),
-          "clear device memory");
+    platform().zero(Scratch.Low, sizeof(cuke_rt_scratch), Current);
   }
   return Scratch.Low;
 }

@@ -1,8 +1,8 @@
 #ifndef CUKE_RUNTIME_DEVICE_QUEUE_H
 #define CUKE_RUNTIME_DEVICE_QUEUE_H
 
-#include "runtime/device/DriverApi.h"
 #include "runtime/device/MemoryPool.h"
+#include "runtime/device/Platform.h"
 #include <functional>
 #include <span>
 
@@ -28,8 +28,8 @@ public:
   static void addParts(Parts &To, Range Bytes, Address OnDevice);
 
   /// Takes \p Users, or if that is null a stream of its own.
-  void begin(cuda::Stream Users);
-  cuda::Stream stream() const { return Current; }
+  void begin(Stream Users);
+  Stream stream() const { return Current; }
 
   /// \p Fill writes each batch of parts to where they are staged.
   void upload(Parts All, const std::function<void(std::span<Part>)> &Fill);
@@ -52,14 +52,14 @@ public:
 private:
   struct Buffer {
     char *Memory = nullptr;
-    cuda::Event Done = nullptr;
+    Event Done = nullptr;
     bool InFlight = false;
   };
 
   std::span<Part> stage(std::span<Part> &Rest);
   void turnBuffers();
 
-  cuda::Stream Own = nullptr, Current = nullptr;
+  Stream Own = nullptr, Current = nullptr;
   Buffer Buffers[2];
   unsigned Filling = 0;
   Address Used = 0;

@@ -6,7 +6,7 @@
 
 namespace cuke::runtime::device {
 
-QueueLoan::QueueLoan(Gpu &From, cuda::Stream Users)
+QueueLoan::QueueLoan(Gpu &From, Stream Users)
     : From(From), Lent(From.takeQueue()) {
   Lent->begin(Users);
 }
@@ -85,11 +85,11 @@ void Session::need(Address Base, unsigned How,
 }
 
 /// Null if the host is to run the nest, staging the device memory that it uses.
-cuda::Function Session::functionFor(const cuke_rt_kernel &Kernel) {
+Function Session::functionFor(const cuke_rt_kernel &Kernel) {
   if (IsForHost || !Given.UsesKernels)
     return nullptr;
   try {
-    return findFunction(*Call.module, *On, Kernel.name);
+    return findFunction(*Call.module, *On, Kernel);
   } catch (const Fault &) {
     if (Given.DeviceIsRequired || !usesDeviceMemory())
       throw;
@@ -99,8 +99,8 @@ cuda::Function Session::functionFor(const cuke_rt_kernel &Kernel) {
 
 bool Session::launch(const cuke_rt_kernel &Kernel, Dim3 Iterations,
                      const unsigned long long *Arguments, void *Result) {
-  const cuda::Function Function = functionFor(Kernel);
-  if (!Function)
+  const Function Code = functionFor(Kernel);
+  if (!Code)
     return false;
   settleHost();
   std::optional<Geometry> Chosen;
@@ -109,7 +109,7 @@ bool Session::launch(const cuke_rt_kernel &Kernel, Dim3 Iterations,
     Chosen = {Iterations, {Next(), Next(), Next()}, Next()};
   }
   const Launch What = {Kernel,
-                       Function,
+                       Code,
                        Iterations,
                        {Arguments, Arguments + Kernel.arguments},
                        Chosen};
@@ -148,7 +148,7 @@ void Session::commit() {
     Memory.commit(Tensors.bytesLeftBehind());
   Tensors.commit();
   if (HasRunNest)
-    Call.device = On->Size.IsSimulated ? "sim" : "cuda";
+    Call.device = platform().name();
   Call.launches += Kernels.Launches;
   Call.to_device += Memory.BytesToDevice + HostAccess.BytesToDevice;
   Call.to_host += Memory.BytesToHost + HostAccess.BytesToHost;

@@ -10,7 +10,7 @@ namespace cuke::runtime::device {
 /// A queue, borrowed from a GPU.
 class QueueLoan {
 public:
-  QueueLoan(Gpu &From, cuda::Stream Users);
+  QueueLoan(Gpu &From, Stream Users);
   QueueLoan(const QueueLoan &) = delete;
   QueueLoan &operator=(const QueueLoan &) = delete;
   ~QueueLoan();
@@ -32,7 +32,7 @@ class Session {
 public:
   struct Options {
     std::optional<Allocation> Resident;
-    cuda::Stream UsersStream;
+    Stream UsersStream;
     /// If not, the session only stages device memory for the host's loops.
     bool UsesKernels;
     bool DeviceIsRequired;
@@ -71,7 +71,7 @@ private:
   };
 
   void settleHost();
-  cuda::Function functionFor(const cuke_rt_kernel &Kernel);
+  Function functionFor(const cuke_rt_kernel &Kernel);
   bool launchNest(const Launch &What, void *Result);
 
   cuke_rt_call &Call;

@@ -10,7 +10,7 @@ namespace cuke::runtime::device {
 
 struct TensorCopy {
   Gpu *On = nullptr;
-  cuda::Context Context = nullptr;
+  Context Owner = nullptr;
   Coherence::Lasting Bytes;
 };
 

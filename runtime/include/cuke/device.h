@@ -23,9 +23,9 @@ public:
 
   // The name of the function marked [[cuke::kernel]].
   const char *kernel() const noexcept { return kernel_.what(); }
-  // CUDA's own, such as "CUDA_ERROR_OUT_OF_MEMORY".
+  // CUDA's or OpenCL's own, such as "CUDA_ERROR_OUT_OF_MEMORY".
   const char *error_name() const noexcept { return error_name_.what(); }
-  // The CUresult.
+  // The CUresult, or the negative cl_int.
   int error_code() const noexcept { return error_code_; }
 
 private:

@@ -48,7 +48,7 @@ struct cuke_rt_sim_kernel {
 };
 
 struct cuke_rt_module {
-  // Null without the target cuda; else it ends with null `bytes`.
+  // Null without the targets cuda and opencl; else it ends with null `bytes`.
   const cuke_rt_image *images;
   // Null without the target sim; else it ends with a null `name`. This is what
   // sim's cuModuleLoadData takes for an image.
@@ -61,7 +61,7 @@ struct cuke_rt_module {
 struct cuke_rt_call {
   const char *kernel;
   cuke_rt_module *module;
-  const char *device; // "cuda" or "sim", if the result came from kernels on it.
+  const char *device; // As in CUKE_DEVICE, if kernels on it gave the result.
   unsigned long long launches, to_device, to_host;
   void *error; // For cuke_rt_raise.
 };
@@ -74,6 +74,9 @@ enum cuke_rt_outcome : int {
 
 // Whether launch wrappers are worth calling. The answer never changes.
 bool cuke_rt_devices_possible() noexcept;
+// The same for those of one module, which OpenCL may serve. Once false, it
+// stays so.
+bool cuke_rt_module_may_run(const cuke_rt_module *module) noexcept;
 
 // Whether `pointer` is device memory. It never starts CUDA to find out.
 bool cuke_rt_is_device_memory(const void *pointer) noexcept;

@@ -14,9 +14,9 @@ cuke_rt_describe_device(unsigned *architecture) noexcept;
 namespace cuke {
 
 struct device_features {
-  /// "cpu", "cuda" or "sim".
+  /// "cpu", "cuda", "sim" or "opencl".
   const char *name = "cpu";
-  /// 90 for sm_90, and 0 for the CPU.
+  /// 90 for sm_90, and 0 for the CPU and OpenCL.
   unsigned architecture = 0;
   unsigned warp_size = cuke::warp_size;
   unsigned max_block_threads = cuke::max_block_threads;
@@ -29,7 +29,7 @@ struct device_features {
   }
 };
 
-/// Of the GPU, if there is one that `CUKE_DEVICE` allows. This starts CUDA.
+/// Of the GPU, if there is one that `CUKE_DEVICE` allows. This starts it.
 inline device_features query_device() {
   device_features found;
   if (cuke_rt_describe_device)

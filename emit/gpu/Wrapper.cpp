@@ -1,4 +1,4 @@
-#include "emit/cuda/Wrapper.h"
+#include "emit/gpu/Wrapper.h"
 
 #include "emit/Calls.h"
 #include "emit/HostFunction.h"
@@ -12,6 +12,10 @@ using llvm::formatv;
 
 namespace cuke::emit {
 namespace {
+
+constexpr char WrapperSupport[] =
+#include "WrapperSupportText.inc"
+    ;
 
 constexpr llvm::StringLiteral GiveUp = "return session.close(false);";
 
@@ -263,14 +267,14 @@ std::string WrapperWriter::run(llvm::StringRef Forecast) {
 
 } // namespace
 
-std::string writeWrapper(Function &F, llvm::ArrayRef<Kernel> Kernels) {
+Source writeWrapper(Function &F, llvm::ArrayRef<Kernel> Kernels) {
   const std::unique_ptr<Function> Forecast = buildForecast(F);
   if (Kernels.empty() && collect(Forecast->body(), OpKind::Resident).empty())
-    return "";
-  return "namespace __cuke {\n\n" + declareCallees(F) +
-         ForecastWriter(*Forecast).run() + "\n" +
-         WrapperWriter(F, Kernels).run(Forecast->Name) +
-         "\n} // namespace __cuke\n";
+    return {WrapperSupport, ""};
+  return {WrapperSupport, "namespace __cuke {\n\n" + declareCallees(F) +
+                              ForecastWriter(*Forecast).run() + "\n" +
+                              WrapperWriter(F, Kernels).run(Forecast->Name) +
+                              "\n} // namespace __cuke\n"};
 }
 
 } // namespace cuke::emit

@@ -1,5 +1,5 @@
-#ifndef CUKE_EMIT_CUDA_KERNEL_H
-#define CUKE_EMIT_CUDA_KERNEL_H
+#ifndef CUKE_EMIT_GPU_KERNEL_H
+#define CUKE_EMIT_GPU_KERNEL_H
 
 #include "emit/Expressions.h"
 
@@ -13,13 +13,18 @@ struct Kernel {
   llvm::ArrayRef<ir::Value *> arrays() const {
     return Launch.operands().drop_front(shapeOperandsOf(Launch));
   }
+  /// What a kernel that reaches \p Fail tells the runtime.
+  size_t numberOf(const ir::Op &Fail) const {
+    return llvm::find(Fails, &Fail) - Fails.begin() + 1;
+  }
+  /// A sentence for the comment above it.
+  std::string description() const;
 
   ir::Op &Launch;
   std::string Name;
   unsigned BlockSize;
   /// The arguments that follow the arrays.
   ir::Values Scalars;
-  /// A kernel that fails says which of these it reached, counting from 1.
   llvm::SmallVector<ir::Op *> Fails;
 };
 
@@ -28,8 +33,11 @@ std::string fieldsFor(llvm::ArrayRef<ir::Value *> Parts,
                       const Expressions &Spell);
 std::string fieldName(size_t Index);
 
-/// The `__global__` function.
-std::string writeKernel(const Kernel &Plan);
+/// Of an array that is only ever subscripted.
+bool isOnlyRead(const ir::Value *Array);
+
+/// One for each `launch` of \p F.
+std::vector<Kernel> planKernels(ir::Function &F, unsigned BlockSize);
 
 } // namespace cuke::emit
 

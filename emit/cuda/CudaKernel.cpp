@@ -1,4 +1,4 @@
-#include "emit/cuda/Kernel.h"
+#include "emit/cuda/CudaKernel.h"
 
 #include "emit/Statements.h"
 #include "emit/cuda/CudaExpressions.h"
@@ -15,17 +15,9 @@ namespace {
 /// On each multiprocessor. That leaves 128 registers for each.
 constexpr unsigned ThreadsToFit = 512;
 
-bool isOnlyRead(const Value *Array) {
-  return llvm::all_of(Array->users(), [](const Op *Address) {
-    return llvm::all_of(Address->result()->users(), [](const Op *Access) {
-      return Access->is(OpKind::Load);
-    });
-  });
-}
-
-class KernelWriter : public Statements {
+class CudaWriter : public Statements {
 public:
-  explicit KernelWriter(const Kernel &Plan)
+  explicit CudaWriter(const Kernel &Plan)
       : Statements(Cuda), Plan(Plan), Cuda(Plan.Launch) {}
   std::string run();
 
@@ -45,7 +37,7 @@ private:
   unsigned Structs = 0;
 };
 
-std::string KernelWriter::parameters() {
+std::string CudaWriter::parameters() {
   llvm::SmallVector<std::string> List;
   const Values Arguments = Plan.Launch.block().arguments();
   for (const Value *Array : llvm::drop_begin(Arguments)) {
@@ -65,15 +57,8 @@ std::string KernelWriter::parameters() {
   return llvm::join(List, ", ");
 }
 
-void KernelWriter::openLoop(const Op &Loop) {
-  const Value *Index = Loop.block().argument(0);
-  unsigned Nesting = 0;
-  for (const Op *Outer = Loop.parentOp(); Outer != &Plan.Launch;
-       Outer = Outer->parentOp())
-    Nesting += Outer->isCounted();
-  const std::string Name = Cuda.fresh(
-      Index->Name.empty() ? std::string(1, "ijk"[Nesting % 3]) : Index->Name);
-  Cuda.bind(Index, Name);
+void CudaWriter::openLoop(const Op &Loop) {
+  const std::string Name = Cuda.declareIndex(Loop);
   const std::string Count = Cuda(Loop.operand(0));
   if (Loop.Attrs.Role == Role::None)
     return open("for (i64 {0} = 0; {0} < {1}; ++{0}) {{", Name, Count);
@@ -84,7 +69,7 @@ void KernelWriter::openLoop(const Op &Loop) {
 }
 
 /// No work can pass a barrier, so only a loop that unrolls whole gains by it.
-void KernelWriter::openWhile(const Op &Loop, const std::string &Condition) {
+void CudaWriter::openWhile(const Op &Loop, const std::string &Condition) {
   const auto LooksOutside = [&](const Op &O) {
     return llvm::any_of(O.operands(), [&](const Value *V) {
       return !V->isConstant() && !Loop.defines(V);
@@ -97,7 +82,7 @@ void KernelWriter::openWhile(const Op &Loop, const std::string &Condition) {
 }
 
 /// Declares a struct, if \p Merge has several values.
-std::string KernelWriter::mergedType(const Op &Merge) {
+std::string CudaWriter::mergedType(const Op &Merge) {
   if (Merge.numResults() == 1)
     return Cuda.typeName(Merge.result()->type());
   const std::string Name = "Parts" + std::to_string(++Structs);
@@ -105,13 +90,13 @@ std::string KernelWriter::mergedType(const Op &Merge) {
   return Name;
 }
 
-void KernelWriter::bindParts(llvm::ArrayRef<Value *> Parts,
-                             const std::string &Whole) {
+void CudaWriter::bindParts(llvm::ArrayRef<Value *> Parts,
+                           const std::string &Whole) {
   for (auto [Index, Part] : llvm::enumerate(Parts))
     Cuda.bind(Part, Parts.size() == 1 ? Whole : Whole + "." + fieldName(Index));
 }
 
-void KernelWriter::writeMerge(const Op &Merge) {
+void CudaWriter::writeMerge(const Op &Merge) {
   const size_t Count = Merge.numResults();
   const std::string Ty = mergedType(Merge);
   const auto Packed = [&](llvm::ArrayRef<Value *> Parts) {
@@ -137,7 +122,7 @@ void KernelWriter::writeMerge(const Op &Merge) {
   close(");");
 }
 
-void KernelWriter::writeAlloca(const Op &Alloca) {
+void CudaWriter::writeAlloca(const Op &Alloca) {
   const std::optional<Type> Element = Cuda.adoptElementType(Alloca.result());
   const std::string Ty = Element ? Cuda.typeName(*Element) : "char";
   const std::string Name = Cuda.declare(Alloca.result());
@@ -149,13 +134,12 @@ void KernelWriter::writeAlloca(const Op &Alloca) {
                         Element ? Element->bytes() : 1));
 }
 
-void KernelWriter::write(const Op &O) {
+void CudaWriter::write(const Op &O) {
   switch (O.Kind) {
   case OpKind::Merge:
     return writeMerge(O);
   case OpKind::Fail:
-    line("scratch->failed = {0};",
-         llvm::find(Plan.Fails, &O) - Plan.Fails.begin() + 1);
+    line("scratch->failed = {0};", Plan.numberOf(O));
     return line("return;");
   case OpKind::Touch:
     return line("{0}scratch->room<Reach>()[{1}].touch({2});",
@@ -177,7 +161,7 @@ void KernelWriter::write(const Op &O) {
   }
 }
 
-std::string KernelWriter::launchBounds() const {
+std::string CudaWriter::launchBounds() const {
   // A block this small can start with all the registers there are.
   constexpr unsigned SmallBlock = 256;
   const Role Shape = Plan.Launch.Attrs.Role;
@@ -192,12 +176,8 @@ std::string KernelWriter::launchBounds() const {
       Shape == Role::Blocks ? 1 : std::max(ThreadsToFit / Plan.BlockSize, 1U));
 }
 
-std::string KernelWriter::run() {
-  line(isInspector(Plan.Launch)
-           ? "// Finds which bytes the loop at line {0} will use."
-       : Plan.Launch.Attrs.Role == Role::Given ? "// The launch at line {0}."
-                                               : "// The loop at line {0}.",
-       Plan.Launch.Loc.Line);
+std::string CudaWriter::run() {
+  line("// {0}", Plan.description());
   open("extern \"C\" __global__ void{0}\n{1}({2}) {{", launchBounds(),
        Plan.Name, parameters());
   if (const Value *Leader = Plan.Launch.block().argument(0);
@@ -212,32 +192,8 @@ std::string KernelWriter::run() {
 
 } // namespace
 
-Kernel::Kernel(Op &Launch, std::string Name, unsigned BlockSize)
-    : Launch(Launch), Name(std::move(Name)),
-      BlockSize(Launch.Attrs.Role == Role::Given
-                    ? Grid{Launch}.threadsPerBlock().value_or(MaxBlockThreads)
-                : Launch.Attrs.Role == Role::Blocks ? ThreadsInWholeBlock
-                                                    : BlockSize),
-      Fails(collect(Launch, OpKind::Fail)) {
-  Launch.block().walk([&](const Op &O) {
-    if (isShared(O)) // Its size is part of the launch.
-      return;
-    for (Value *Operand : O.operands())
-      if (!Operand->isConstant() && !Launch.defines(Operand) &&
-          !llvm::is_contained(Scalars, Operand))
-        Scalars.push_back(Operand);
-  });
+std::string writeCudaKernel(const Kernel &Plan) {
+  return CudaWriter(Plan).run();
 }
-
-std::string fieldName(size_t Index) { return "part" + std::to_string(Index); }
-
-std::string fieldsFor(llvm::ArrayRef<Value *> Parts, const Expressions &Spell) {
-  std::string Fields;
-  for (auto [Index, Part] : llvm::enumerate(Parts))
-    Fields += Spell.typeName(Part->type()) + " " + fieldName(Index) + "; ";
-  return Fields;
-}
-
-std::string writeKernel(const Kernel &Plan) { return KernelWriter(Plan).run(); }
 
 } // namespace cuke::emit

@@ -1,0 +1,68 @@
+#include "runtime/opencl/Loader.h"
+
+#include <dlfcn.h>
+#include <mutex>
+#include <set>
+
+namespace cuke::runtime::opencl {
+namespace {
+
+Api bindLoader() {
+  // Tools such as Oclgrind put theirs into the program.
+  void *Library = RTLD_DEFAULT;
+  if (!dlsym(Library, "clGetPlatformIDs")) {
+    Library = dlopen("libOpenCL.so.1", RTLD_NOW);
+    dlerror();
+    if (!Library)
+      throw faultOf(PlatformNotFound, "load OpenCL's library, libOpenCL.so.1");
+  }
+  Api Bound{};
+  auto Find = [&]<typename Fn>(Fn *&Entry, const char *Symbol) {
+    Entry = reinterpret_cast<Fn *>(dlsym(Library, Symbol));
+    if (!Entry)
+      throw faultOf(PlatformNotFound, "use an OpenCL older than 1.2");
+  };
+#define CUKE_OPENCL_FUNCTION(Result, Name, Parameters)                         \
+  Find(Bound.Name, "cl" #Name);
+#include "runtime/opencl/Api.def"
+  return Bound;
+}
+
+} // namespace
+
+const Api &api() {
+  static const Api Bound = bindLoader();
+  return Bound;
+}
+
+device::Fault faultOf(Status Code, const char *Action, const char *Detail) {
+  return {Code == AllocationFailure ? cuda::Result::OutOfMemory
+                                    : static_cast<cuda::Result>(Code),
+          Action, Detail};
+}
+
+std::pair<const char *, int> describe(cuda::Result Code) {
+  auto Number = static_cast<Status>(Code);
+  if (Number > 0)
+    Number = Code == cuda::Result::OutOfMemory      ? AllocationFailure
+             : Code == cuda::Result::NoBinaryForGpu ? InvalidExecutable
+                                                    : InvalidOperation;
+  switch (Number) {
+#define CUKE_OPENCL_CONSTANT(Name, Official, Value)
+#define CUKE_OPENCL_ERROR(Name, Official, Value)                               \
+  case Name:                                                                   \
+    return {#Official, Number};
+#include "runtime/opencl/Constants.def"
+  default:
+    return {lasting("OpenCL error " + std::to_string(Number)), Number};
+  }
+}
+
+const char *lasting(const std::string &Text) {
+  static std::mutex Lock;
+  static auto &Texts = *new std::set<std::string>;
+  const std::lock_guard Guard(Lock);
+  return Texts.insert(Text).first->c_str();
+}
+
+} // namespace cuke::runtime::opencl
