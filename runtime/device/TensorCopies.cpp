@@ -7,7 +7,7 @@ namespace cuke::runtime::device {
 namespace {
 
 void download(TensorCopy &Copy) {
-  const GpuScope On(Allocation{.Owner = Copy.Owner});
+  const GpuScope On(Allocation{{}, Copy.Owner, 0, false});
   if (&*On != Copy.On)
     throw Fault{cuda::Result::NotInitialized,
                 "read a tensor after its device was reset"};

@@ -19,24 +19,28 @@ Device deviceOf(PlatformId Vendor, DeviceId Id) {
     return Extensions.find(" " + Extension + " ") != std::string::npos;
   };
   const Bits Floats = Number(FloatSupport);
+  const auto VendorName =
+      infoOf<std::string>(api().GetPlatformInfo, Vendor, PlatformName);
   const char *AsGpu = std::getenv("CUKE_OPENCL_AS_GPU");
-  return {.Id = Id,
-          .Name =
-              infoOf<std::string>(api().GetPlatformInfo, Vendor, PlatformName) +
+  return {
+      .Id = Id,
+      .Name = infoOf<std::string>(api().GetPlatformInfo, Vendor, PlatformName) +
               ": " + Text(DeviceName),
-          .Version = Text(DeviceVersion) + " " + Text(DriverVersion),
-          .IsCpu = (Number(DeviceType) & (TypeCpu | TypeGpu)) == TypeCpu &&
-                   !(AsGpu && *AsGpu == '1'),
-          .Cores = infoOf<unsigned>(api().GetDeviceInfo, Id, ComputeUnits),
-          .GlobalBytes = Number(GlobalMemory),
-          .LocalBytes = Number(LocalMemory),
-          .Features = {{"doubles", "doubles", Has("cl_khr_fp64")},
-                       {"ieee_floats", "denormal floats with exact division",
-                        Floats & Denormals && Floats & ExactDivision},
-                       {"wide_atomics", "64-bit atomics",
-                        Has("cl_khr_int64_base_atomics") &&
-                            Has("cl_khr_int64_extended_atomics")}},
-          .DividesExactly = (Floats & ExactDivision) != 0};
+      .Version = Text(DeviceVersion) + " " + Text(DriverVersion),
+      .IsCpu = (Number(DeviceType) & (TypeCpu | TypeGpu)) == TypeCpu &&
+               !(AsGpu && *AsGpu == '1'),
+      .Cores = infoOf<unsigned>(api().GetDeviceInfo, Id, ComputeUnits),
+      .GlobalBytes = Number(GlobalMemory),
+      .LocalBytes = Number(LocalMemory),
+      .Features = {{"doubles", "doubles", Has("cl_khr_fp64")},
+                   {"denormals", "denormal floats", (Floats & Denormals) != 0},
+                   // Oclgrind does not say so, but divides as its host does.
+                   {"exact_division", "exact division of floats",
+                    Floats & ExactDivision || VendorName == "Oclgrind"},
+                   {"wide_atomics", "64-bit atomics",
+                    Has("cl_khr_int64_base_atomics") &&
+                        Has("cl_khr_int64_extended_atomics")}},
+      .DividesExactly = (Floats & ExactDivision) != 0};
 }
 
 /// What \p List gives, or nothing if it fails, as it does when there is none.
