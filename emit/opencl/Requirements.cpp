@@ -51,7 +51,13 @@ llvm::SmallVector<llvm::StringRef> featuresOf(const Kernel &Plan) {
   if (Handles(Scalar::F64))
     Features.push_back("doubles");
   if (Handles(Scalar::F32))
-    Features.push_back("ieee_floats");
+    Features.push_back("denormals");
+  if (Any([](const Op &O) {
+        return (O.is(OpKind::Div) ||
+                (O.is(OpKind::Math) && O.Attrs.Callee == MathFn::Sqrt)) &&
+               O.result()->type() == Scalar::F32;
+      }))
+    Features.push_back("exact_division");
   if (Any([](const Op &O) {
         return O.is(OpKind::Touch) || (isAccessOrUpdate(O) && !isAccess(O) &&
                                        accessedType(O).bits() == 64);

@@ -24,8 +24,7 @@ Device deviceOf(PlatformId Vendor, DeviceId Id) {
   const char *AsGpu = std::getenv("CUKE_OPENCL_AS_GPU");
   return {
       .Id = Id,
-      .Name = infoOf<std::string>(api().GetPlatformInfo, Vendor, PlatformName) +
-              ": " + Text(DeviceName),
+      .Name = VendorName + ": " + Text(DeviceName),
       .Version = Text(DeviceVersion) + " " + Text(DriverVersion),
       .IsCpu = (Number(DeviceType) & (TypeCpu | TypeGpu)) == TypeCpu &&
                !(AsGpu && *AsGpu == '1'),

@@ -23,6 +23,7 @@ struct Device {
   unsigned Cores;
   uint64_t GlobalBytes, LocalBytes;
   std::vector<Feature> Features;
+  /// Whether the compiler takes the option that asks for it.
   bool DividesExactly;
 };
 
