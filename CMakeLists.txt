@@ -8,8 +8,10 @@ add_subdirectory(passes)
 add_subdirectory(emit)
 add_subdirectory(plugin)
 add_subdirectory(rewriter)
+add_subdirectory(library)
 add_subdirectory(runtime)
 
+include(cmake/Extensions.cmake)
 include(cmake/Install.cmake)
 
 enable_testing()

@@ -38,6 +38,11 @@ struct Backend {
 /// which gives false, having changed nothing, if the user's code is to run.
 extern const Backend Cpu;
 
+/// Emits the same function as it stands, in scalar C++. Like any back end that
+/// takes the place of `Cpu`, it may use the support of `Cpu`, and leaves to
+/// `Cpu` a function for which it gives no code.
+extern const Backend Plain;
+
 /// Emits CUDA kernels, and their launch wrapper
 ///
 ///   cuke_rt_outcome __cuke::f_device(cuke_rt_call &, parameters...,

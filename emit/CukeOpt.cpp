@@ -1,7 +1,8 @@
 /// cuke-opt: runs passes and back ends on text IR. The plugin runs it as a
 /// process of its own, which keeps isl apart from the copy in Clang's library,
 /// and a crash or a long run apart from the user's compile.
-#include "emit/Backend.h"
+#include "emit/Extension.h"
+#include "ir/Builder.h"
 #include "ir/Parser.h"
 #include "ir/Printer.h"
 #include "ir/RemarkJson.h"
@@ -51,102 +52,225 @@ cl::opt<unsigned> BlockSize("block-size", cl::cat(Category),
                             cl::init(emit::EmitOptions().BlockSize),
                             cl::desc("The most threads that a block may have"));
 
-const emit::Backend &chosenBackend() {
-  return OpenCl ? emit::OpenCl : Gpu ? emit::Cuda : emit::Cpu;
-}
+cl::list<std::string>
+    Extensions("load", cl::value_desc("FILE"), cl::cat(Category),
+               cl::desc("Load the passes and back ends of an extension"));
+cl::list<std::string> AddedPasses(
+    "add-pass", cl::CommaSeparated, cl::value_desc("NAME[@AFTER]"),
+    cl::cat(Category),
+    cl::desc("Also run this pass, after another (default: simplify)"));
+cl::opt<std::string>
+    HostBackend("backend", cl::value_desc("NAME"), cl::init("cpu"),
+                cl::cat(Category),
+                cl::desc("The back end for the host (default: cpu)"));
 
-llvm::Expected<std::vector<passes::PassInfo>> chosenPasses() {
-  if (PassNames.empty())
-    return chosenBackend().Pipeline().vec();
-  std::vector<passes::PassInfo> Chosen;
+/// A back end, and the passes to run before it.
+struct Route {
+  explicit Route(const emit::Backend &Target)
+      : Target(Target), Passes(Target.Pipeline()) {}
+
+  /// Puts \p Pass behind the first \p After, if any, and what was added there.
+  void insert(const passes::PassInfo &Pass, llvm::StringRef After) {
+    auto Place = llvm::find_if(Passes, [&](const passes::PassInfo &Other) {
+      return Other.Name == After;
+    });
+    if (Place == Passes.end())
+      return;
+    do
+      ++Place;
+    while (Place != Passes.end() && llvm::is_contained(Added, Place->Name));
+    Passes.insert(Place, Pass);
+    Added.push_back(Pass.Name);
+  }
+
+  emit::Backend Target;
+  llvm::SmallVector<passes::PassInfo, 0> Passes;
+  llvm::SmallVector<llvm::StringRef> Added;
+};
+
+struct Routes {
+  /// `Cpu` takes the functions that another `Host` leaves.
+  Route Host, Cpu{emit::Cpu}, Device{OpenCl ? emit::OpenCl : emit::Cuda};
+};
+
+bool hasDevice() { return Gpu || OpenCl; }
+
+llvm::Error replacePasses(Route &Chosen, const emit::Registry &Known) {
+  Chosen.Passes.clear();
   for (const std::string &Name : PassNames) {
     if (Name == "none")
       continue;
-    llvm::Expected<passes::PassInfo> Pass = passes::passNamed(Name);
+    llvm::Expected<passes::PassInfo> Pass = Known.passNamed(Name);
     if (!Pass)
       return Pass.takeError();
-    Chosen.push_back(*Pass);
+    Chosen.Passes.push_back(*Pass);
   }
-  return Chosen;
+  return llvm::Error::success();
+}
+
+llvm::Error addPass(Routes &All, llvm::StringRef Request,
+                    const emit::Registry &Known) {
+  auto [Name, After] = Request.split('@');
+  if (!Request.contains('@'))
+    After = "simplify";
+  if (llvm::Error Unknown = Known.passNamed(After).takeError())
+    return Unknown;
+  llvm::Expected<passes::PassInfo> Pass = Known.passNamed(Name);
+  if (!Pass)
+    return Pass.takeError();
+  for (Route *Each : {&All.Host, &All.Cpu, &All.Device})
+    Each->insert(*Pass, After);
+  return llvm::Error::success();
+}
+
+llvm::Expected<Routes> chosenRoutes() {
+  emit::Registry Known;
+  for (const std::string &Path : Extensions)
+    if (llvm::Error Unfit = emit::loadExtension(Path, Known))
+      return Unfit;
+  llvm::Expected<emit::Backend> Host = Known.backendNamed(HostBackend);
+  if (!Host)
+    return Host.takeError();
+  Routes All{Route(*Host)};
+  if (!PassNames.empty())
+    if (llvm::Error Unknown =
+            replacePasses(hasDevice() ? All.Device : All.Host, Known))
+      return Unknown;
+  for (const std::string &Request : AddedPasses)
+    if (llvm::Error Unknown = addPass(All, Request, Known))
+      return Unknown;
+  return All;
 }
 
 /// A function on its way through a back end.
 struct Compilation {
-  Compilation(ir::Function &F, const emit::Backend &Target)
-      : F(F), Target(Target), Log(F) {}
+  Compilation(std::unique_ptr<ir::Function> Input, const Route &Way)
+      : F(std::move(Input)), Way(Way), Log(*F) {}
 
-  llvm::Error run(llvm::ArrayRef<passes::PassInfo> Passes) {
-    return passes::runPasses(F, Passes, Log,
+  llvm::Error runPasses() {
+    return passes::runPasses(*F, Way.Passes, Log,
                              {PrintAfterAll ? &llvm::errs() : nullptr, Check});
   }
-  emit::Output emit() { return Target.Emit(F, {BlockSize}); }
+  emit::Output emit(const emit::Backend &Target) {
+    // The driver looks for these words after a crash or an exception.
+    const llvm::PrettyStackTraceFormat Place("cuke is in the back end '%s'",
+                                             Target.Name.data());
+    return [&]() noexcept { return Target.Emit(*F, {BlockSize}); }();
+  }
+  emit::Output emit() { return emit(Way.Target); }
 
-  ir::Function &F;
-  const emit::Backend &Target;
+  std::unique_ptr<ir::Function> F;
+  const Route &Way;
   passes::Report Log;
 };
 
-void writeJson(Compilation &ForCpu, Compilation *ForGpu,
-               llvm::raw_ostream &OS) {
-  const emit::Source Host = ForCpu.emit().Host;
-  llvm::json::Object Answer{{"support", Host.Support},
-                            {"code", Host.Code},
-                            {"remarks", ForCpu.Log.remarks()},
-                            {"gpu", nullptr}};
-  if (ForGpu) {
-    const emit::Output Generated = emit::Cuda.Emit(ForGpu->F, {BlockSize});
-    Answer["gpu"] =
-        llvm::json::Object{{"wrapper_support", Generated.Host.Support},
-                           {"wrapper", Generated.Host.Code},
-                           {"cuda_support", Generated.Device.Support},
-                           {"cuda", Generated.Device.Code},
-                           {"kernels", Generated.Kernels}};
-  }
+/// The host's code for one function, and how it came about.
+struct HostResult {
+  std::unique_ptr<Compilation> Steps;
+  emit::Source Source;
+};
+
+std::string supportOfCpu() {
+  ir::Function Empty("empty");
+  ir::Builder(Empty, Empty.body()).yield();
+  return emit::Cpu.Emit(Empty, {}).Host.Support;
+}
+
+llvm::Expected<HostResult> compileOn(const Route &Way,
+                                     std::unique_ptr<ir::Function> F) {
+  HostResult Result{std::make_unique<Compilation>(std::move(F), Way)};
+  if (llvm::Error Fault = Result.Steps->runPasses())
+    return Fault;
+  Result.Source = Result.Steps->emit().Host;
+  return Result;
+}
+
+llvm::Expected<HostResult> compileForHost(std::unique_ptr<ir::Function> F,
+                                          const Routes &All) {
+  if (All.Host.Target.Name == emit::Cpu.Name)
+    return compileOn(All.Host, std::move(F));
+  llvm::Expected<HostResult> Result = compileOn(All.Host, ir::copyOf(*F));
+  if (!Result)
+    return Result;
+  // A file has one support text, whichever back end each function took.
+  const std::string Support = supportOfCpu() + Result->Source.Support;
+  if (Result->Source.Code.empty())
+    Result = compileOn(All.Cpu, std::move(F));
+  if (Result)
+    Result->Source.Support = Support;
+  return Result;
+}
+
+llvm::json::Object deviceAnswer(Compilation &ForGpu) {
+  const emit::Output Generated = ForGpu.emit(emit::Cuda);
+  llvm::json::Object Answer{{"wrapper_support", Generated.Host.Support},
+                            {"wrapper", Generated.Host.Code},
+                            {"cuda_support", Generated.Device.Support},
+                            {"cuda", Generated.Device.Code},
+                            {"kernels", Generated.Kernels}};
   if (OpenCl) {
-    const emit::Source Kernels = ForGpu->emit().Device;
-    (*Answer.getObject("gpu"))["opencl_support"] = Kernels.Support;
-    (*Answer.getObject("gpu"))["opencl"] = Kernels.Code;
+    // After CUDA, since this changes the function.
+    const emit::Source Kernels = ForGpu.emit(emit::OpenCl).Device;
+    Answer["opencl_support"] = Kernels.Support;
+    Answer["opencl"] = Kernels.Code;
   }
+  return Answer;
+}
+
+void writeJson(const HostResult &Host, Compilation *ForGpu,
+               llvm::raw_ostream &OS) {
+  llvm::json::Object Answer{{"support", Host.Source.Support},
+                            {"code", Host.Source.Code},
+                            {"remarks", Host.Steps->Log.remarks()},
+                            {"gpu", nullptr}};
+  if (ForGpu)
+    Answer["gpu"] = deviceAnswer(*ForGpu);
   OS << llvm::json::Value(std::move(Answer)) << "\n";
 }
 
-void writeSummary(Compilation &ForCpu, Compilation *ForGpu,
-                  llvm::raw_ostream &OS) {
-  if (ForGpu)
-    ForCpu.Log.addDeviceNotes(ForGpu->Log);
-  if (Emit == Form::Json)
-    return writeJson(ForCpu, ForGpu, OS);
-  for (const ir::Remark &Line : ForCpu.Log.remarks())
-    OS << "@" << ForCpu.F.Name << ":" << Line.Line << ": " << Line.Outcome
+void writeReport(const Compilation &ForHost, llvm::raw_ostream &OS) {
+  for (const ir::Remark &Line : ForHost.Log.remarks())
+    OS << "@" << ForHost.F->Name << ":" << Line.Line << ": " << Line.Outcome
        << ": " << Line.Detail << (Line.Remedy.empty() ? "" : "; ")
        << Line.Remedy << "\n";
 }
 
-llvm::Error compile(ir::Function &F, llvm::ArrayRef<passes::PassInfo> Passes,
-                    llvm::raw_ostream &OS) {
-  if (llvm::Error Malformed = ir::verify(F))
-    return Malformed;
-  const bool Summarizes = Emit == Form::Report || Emit == Form::Json;
-  const std::unique_ptr<ir::Function> Copy =
-      (Gpu || OpenCl) && Summarizes ? ir::copyOf(F) : nullptr;
-  Compilation Chosen(F, chosenBackend());
-  std::optional<Compilation> ForCpu;
-  // Listings of the two would be jumbled.
-  std::future<llvm::Error> CpuFault = std::async(
-      Copy && !PrintAfterAll ? std::launch::async : std::launch::deferred, [&] {
-        return Copy ? ForCpu.emplace(*Copy, emit::Cpu).run(emit::Cpu.Pipeline())
-                    : llvm::Error::success();
-      });
-  llvm::Error Own = Chosen.run(Passes);
-  if (llvm::Error Fault = llvm::joinErrors(std::move(Own), CpuFault.get()))
+/// Writes the report or the JSON, which cover the host and any device.
+llvm::Error summarize(std::unique_ptr<ir::Function> F, const Routes &All,
+                      llvm::raw_ostream &OS) {
+  std::optional<Compilation> ForGpu;
+  if (hasDevice())
+    ForGpu.emplace(ir::copyOf(*F), All.Device);
+  // Listings of the two would be jumbled, and an extension's passes need not be
+  // fit to run side by side.
+  const bool AtOnce = ForGpu && !PrintAfterAll && Extensions.empty();
+  auto ForHost = std::async(AtOnce ? std::launch::async : std::launch::deferred,
+                            [&] { return compileForHost(std::move(F), All); });
+  llvm::Error OnGpu = ForGpu ? ForGpu->runPasses() : llvm::Error::success();
+  llvm::Expected<HostResult> Host = ForHost.get();
+  if (llvm::Error Fault = llvm::joinErrors(std::move(OnGpu), Host.takeError()))
     return Fault;
 
-  if (Copy) {
-    writeSummary(*ForCpu, &Chosen, OS);
-  } else if (Summarizes) {
-    writeSummary(Chosen, nullptr, OS);
-  } else if (Emit == Form::IR) {
-    ir::print(F, OS, Locations);
+  if (ForGpu)
+    Host->Steps->Log.addDeviceNotes(ForGpu->Log);
+  if (Emit == Form::Json)
+    writeJson(*Host, ForGpu ? &*ForGpu : nullptr, OS);
+  else
+    writeReport(*Host->Steps, OS);
+  return llvm::Error::success();
+}
+
+llvm::Error compile(std::unique_ptr<ir::Function> F, const Routes &All,
+                    llvm::raw_ostream &OS) {
+  if (llvm::Error Malformed = ir::verify(*F))
+    return Malformed;
+  if (Emit == Form::Report || Emit == Form::Json)
+    return summarize(std::move(F), All, OS);
+  Compilation Chosen(std::move(F), hasDevice() ? All.Device : All.Host);
+  if (llvm::Error Fault = Chosen.runPasses())
+    return Fault;
+  if (Emit == Form::IR) {
+    ir::print(*Chosen.F, OS, Locations);
   } else {
     const emit::Output Generated = Chosen.emit();
     OS << Generated.Device.Code << Generated.Host.Code;
@@ -155,9 +279,9 @@ llvm::Error compile(ir::Function &F, llvm::ArrayRef<passes::PassInfo> Passes,
 }
 
 llvm::Error run(llvm::raw_ostream &OS) {
-  auto Passes = chosenPasses();
-  if (!Passes)
-    return Passes.takeError();
+  llvm::Expected<Routes> All = chosenRoutes();
+  if (!All)
+    return All.takeError();
   const auto Input = llvm::MemoryBuffer::getFileOrSTDIN(InputPath);
   if (!Input)
     return llvm::createFileError(InputPath, Input.getError());
@@ -165,8 +289,8 @@ llvm::Error run(llvm::raw_ostream &OS) {
   if (!Functions)
     return Functions.takeError();
 
-  for (const auto &F : *Functions)
-    if (llvm::Error Fault = compile(*F, *Passes, OS))
+  for (auto &F : *Functions)
+    if (llvm::Error Fault = compile(std::move(F), *All, OS))
       return Fault;
   return llvm::Error::success();
 }
@@ -175,9 +299,12 @@ llvm::Error run(llvm::raw_ostream &OS) {
 
 int main(int Argc, char **Argv) {
   const llvm::InitLLVM Init(Argc, Argv);
-  llvm::setBugReportMsg("cuke-opt crashed. This is a fault in cuke.\n");
   cl::HideUnrelatedOptions(Category);
   cl::ParseCommandLineOptions(Argc, Argv, "Runs cuke's passes on text IR\n");
+  llvm::setBugReportMsg(
+      Extensions.empty()
+          ? "cuke-opt crashed. This is a fault in cuke.\n"
+          : "cuke-opt crashed. This is a fault in an extension or in cuke.\n");
   const llvm::ExitOnError Exit("cuke-opt: error: ");
   Exit(llvm::writeToOutput(OutputPath, run));
 }

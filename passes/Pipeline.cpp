@@ -24,6 +24,7 @@
 #include "passes/tensor/Tensors.h"
 #include "passes/threads/LaunchThreads.h"
 #include "passes/threads/SplitThreads.h"
+#include "llvm/Support/PrettyStackTrace.h"
 
 namespace cuke::passes {
 
@@ -70,17 +71,11 @@ static constexpr PassInfo GpuPipeline[] = {
 llvm::ArrayRef<PassInfo> cpuPipeline() { return CpuPipeline; }
 llvm::ArrayRef<PassInfo> gpuPipeline() { return GpuPipeline; }
 
-llvm::Expected<PassInfo> passNamed(llvm::StringRef Name) {
-  std::string Known;
-  for (const PassInfo &Pass :
-       llvm::concat<const PassInfo>(CpuPipeline, GpuPipeline)) {
-    if (Pass.Name == Name)
-      return Pass;
-    if (!llvm::StringRef(Known).contains(Pass.Name))
-      Known += (Known.empty() ? "" : ", ") + Pass.Name.str();
-  }
-  return llvm::createStringError("there is no pass '" + Name +
-                                 "'; the passes are " + Known);
+llvm::ArrayRef<PassInfo> loopPipeline() {
+  const PassInfo *Last = llvm::find_if(CpuPipeline, [](const PassInfo &Pass) {
+    return Pass.Name == "raise-loops";
+  });
+  return {std::begin(CpuPipeline), Last + 1};
 }
 
 /// What those mean, only sim and the plain build can check.
@@ -94,8 +89,12 @@ static bool hasThreads(Function &F) {
 
 static llvm::Error runPass(Function &F, const PassInfo &Pass, Report &Log,
                            const PipelineOptions &Options) {
+  // The driver looks for these words after a crash.
+  const llvm::PrettyStackTraceFormat Place("cuke is in the pass '%s'",
+                                           Pass.Name.data());
   const std::unique_ptr<Function> Before = Options.Check ? copyOf(F) : nullptr;
-  Pass.Run(F, Log);
+  // An exception is to end the process here, while the place is known.
+  [&]() noexcept { Pass.Run(F, Log); }();
   if (Options.Dump) {
     *Options.Dump << "// After " << Pass.Name << "\n";
     print(F, *Options.Dump, /*Locations=*/false);

@@ -15,8 +15,9 @@ struct PassInfo {
 llvm::ArrayRef<PassInfo> cpuPipeline();
 /// The same for a GPU: kernels, and the host code that launches them.
 llvm::ArrayRef<PassInfo> gpuPipeline();
-
-llvm::Expected<PassInfo> passNamed(llvm::StringRef Name);
+/// The start of the CPU's, up to raised loops with their guards: all that comes
+/// before threads and vectors.
+llvm::ArrayRef<PassInfo> loopPipeline();
 
 struct PipelineOptions {
   /// Where to print the IR after each pass, if anywhere.

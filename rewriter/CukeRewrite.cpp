@@ -24,8 +24,8 @@ with Clang or GCC and the same flags, and link it with -lcuke_rt.
   -p BUILD_DIR          take the flags from BUILD_DIR/compile_commands.json
   --depfile=FILE        list the files that OUTPUT depends on, for Make or Ninja
   --launch              run a compiler on the rewritten form of its source
-  --targets=LIST        any of cpu, cuda and sim (default: cpu, and cuda where
-                        the CUDA toolkit is found)
+  --targets=LIST        any of cpu, cuda, sim and opencl (default: cpu, and cuda
+                        where the CUDA toolkit is found)
   --cuda-arch=LIST      the GPUs to compile for, such as sm_80,sm_90
   --cuda-path=DIR       the CUDA toolkit
   --block-size=N        the threads in a block of a CUDA kernel
@@ -36,6 +36,10 @@ with Clang or GCC and the same flags, and link it with -lcuke_rt.
   --dump-code           print the generated code
   --dump-cuda           print the generated CUDA
   --dump-cuda=FILE.cu   write it to a file
+  --dump-opencl         print the generated OpenCL C
+  --load=FILE           load the passes and back ends of an extension
+  --add-pass=LIST       also run these passes; NAME@AFTER says where
+  --backend=NAME        use this back end in place of the CPU's
   --time-limit=SECONDS  how long one loop nest may take to optimize, and NVRTC
                         to compile the file (default: 30)
   --optimizer=PATH      run another cuke-opt

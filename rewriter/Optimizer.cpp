@@ -17,8 +17,8 @@ static bool fromJSON(const json::Value &Value, GpuCode &G, json::Path Path) {
          Fields.map("wrapper", G.Wrapper) &&
          Fields.map("cuda_support", G.CudaSupport) &&
          Fields.mapOptional("opencl_support", G.OpenClSupport) &&
-         Fields.mapOptional("opencl", G.OpenCl) &&
-         Fields.map("cuda", G.Cuda) && Fields.map("kernels", G.Kernels);
+         Fields.mapOptional("opencl", G.OpenCl) && Fields.map("cuda", G.Cuda) &&
+         Fields.map("kernels", G.Kernels);
 }
 
 static bool fromJSON(const json::Value &Value, Optimized &O, json::Path Path) {
@@ -40,33 +40,80 @@ static std::string textOf(const ir::Function &F) {
   return Text;
 }
 
-/// What cuke-opt is told besides the IR.
-static std::vector<std::string> optionsFor(CodeChoices Choices) {
-  if (!Choices.Gpu)
-    return {};
-  std::vector<std::string> Options = {Choices.OpenCl ? "--opencl" : "--gpu"};
-  if (Choices.BlockSize)
-    Options.push_back("--block-size=" + utostr(Choices.BlockSize));
-  return Options;
+/// What cuke-opt is told besides the IR and the paths of extensions.
+static std::vector<std::string> optionsFor(CodeChoices Choices,
+                                           const Options &Opts) {
+  std::vector<std::string> Flags;
+  if (Choices.Gpu)
+    Flags.emplace_back(Choices.OpenCl ? "--opencl" : "--gpu");
+  if (Choices.Gpu && Choices.BlockSize)
+    Flags.push_back("--block-size=" + utostr(Choices.BlockSize));
+  for (const std::string &Pass : Opts.AddedPasses)
+    Flags.push_back("--add-pass=" + Pass);
+  if (!Opts.Backend.empty())
+    Flags.push_back("--backend=" + Opts.Backend);
+  return Flags;
+}
+
+static Subprocess optimizerFor(CodeChoices Choices, const Options &Opts) {
+  Subprocess Program{"the optimizer", Opts.Optimizer, Opts.TimeLimitSeconds,
+                     optionsFor(Choices, Opts)};
+  Program.Options.insert(Program.Options.begin(), "--emit=json");
+  for (const std::string &Path : Opts.Extensions)
+    Program.Options.push_back("--load=" + Path);
+  return Program;
+}
+
+/// What follows the last \p Start in \p Messages, on its line.
+static StringRef textAfter(StringRef Start, StringRef Messages) {
+  return Messages.rsplit(Start).second.take_until(
+      [](char C) { return C == '\n' || C == '\0'; });
+}
+
+static StringRef errorIn(const Subprocess::Ending &End) {
+  return textAfter("cuke-opt: error: ", End.Messages);
+}
+
+/// Says how a run that failed came to its \p End.
+static std::string describe(const Subprocess::Ending &End) {
+  if (End.Status > 0 && !errorIn(End).empty())
+    return ("the optimizer failed (" + errorIn(End) + ")").str();
+  std::string Text = End.Status < 0 ? "the optimizer crashed"
+                                    : "the optimizer failed with status " +
+                                          std::to_string(End.Status);
+  if (StringRef Place = textAfter("cuke is in ", End.Messages); !Place.empty())
+    Text += " in " + Place.str();
+  return End.Cause.empty() ? Text : Text + " (" + End.Cause + ")";
+}
+
+Error checkExtensions(const Options &Opts) {
+  if (Opts.Extensions.empty() && optionsFor({}, Opts).empty())
+    return Error::success();
+  Expected<Subprocess::Ending> End = optimizerFor({}, Opts).run("");
+  if (!End || End->Status == 0)
+    return End.takeError();
+  return createStringError(errorIn(*End).empty() ? describe(*End)
+                                                 : errorIn(*End).str());
 }
 
 /// Equal names mean equal code, so the linker may merge them across files.
 static void nameByContents(ir::Function &F, StringRef KernelName,
-                           CodeChoices Choices) {
+                           CodeChoices Choices, const Options &Opts) {
   F.Name.clear();
   copy_if(KernelName.ltrim("_0123456789"), std::back_inserter(F.Name),
           [](char C) { return isAlnum(C) || C == '_'; });
   if (F.Name.empty() || !isAlpha(F.Name.front()))
     F.Name.insert(0, "kernel");
   auto Hash = SHA256::hash(arrayRefFromStringRef(
-      CUKE_VERSION + join(optionsFor(Choices), " ") + textOf(F)));
+      CUKE_VERSION + join(optionsFor(Choices, Opts), " ") +
+      Opts.ExtensionDigest + textOf(F)));
   F.Name += "_" + toHex(ArrayRef(Hash).take_front(8), /*LowerCase=*/true);
 }
 
 Expected<const Optimized &> Optimizer::optimize(ir::Function &F,
                                                 StringRef KernelName,
                                                 CodeChoices Choices) {
-  nameByContents(F, KernelName, Choices);
+  nameByContents(F, KernelName, Choices, Opts);
   if (auto Known = ResultsByName.find(F.Name); Known != ResultsByName.end())
     return Known->second;
 
@@ -85,20 +132,19 @@ Expected<const Optimized &> Optimizer::optimize(ir::Function &F,
 }
 
 Expected<Optimized> Optimizer::run(StringRef IR, CodeChoices Choices) const {
-  Subprocess Program{"the optimizer", Opts.Optimizer, Opts.TimeLimitSeconds,
-                     optionsFor(Choices), /*Echo=*/Opts.DumpIR};
-  Program.Options.insert(Program.Options.begin(), "--emit=json");
+  Subprocess Program = optimizerFor(Choices, Opts);
+  Program.Echo = Opts.DumpIR;
   if (Opts.DumpIR)
     Program.Options.emplace_back("--print-after-all");
   Expected<Subprocess::Ending> End = Program.run(IR);
   if (!End)
     return End.takeError();
-  std::string Cause = End->Cause.empty() ? "" : " (" + End->Cause + ")";
-  if (End->Status < 0)
-    return internalError("the optimizer crashed" + Cause);
-  if (End->Status > 0)
-    return internalError("the optimizer failed with status " +
-                         Twine(End->Status) + Cause);
+  if (End->Status != 0 && Opts.Extensions.empty())
+    return internalError(describe(*End));
+  if (End->Status != 0)
+    return createStringError(describe(*End) + "; this is a fault in '" +
+                             join(Opts.Extensions, "' or '") +
+                             "', unless it also happens without load=FILE");
   Expected<Optimized> Result = json::parse<Optimized>(End->Output);
   if (!Result)
     return internalError("the optimizer's answer cannot be read (" +

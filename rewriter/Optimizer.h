@@ -45,6 +45,10 @@ struct Optimized {
   bool hasWrapper() const { return Gpu && !Gpu->Wrapper.empty(); }
 };
 
+/// Fails unless cuke-opt can load the extensions of \p Opts, and knows the
+/// passes and the back end that they name.
+llvm::Error checkExtensions(const Options &Opts);
+
 /// Runs cuke-opt, once for each distinct function.
 class Optimizer {
 public:

@@ -1,10 +1,13 @@
 #include "rewriter/Options.h"
 #include "plugin/Attributes.h"
+#include "rewriter/Optimizer.h"
 #include "rewriter/Toolkit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/SHA256.h"
 
 using namespace llvm;
 
@@ -60,6 +63,17 @@ static Error checkReportFile(StringRef Path) {
                            "' must end in .json");
 }
 
+static Expected<std::string> digestOf(ArrayRef<std::string> Paths) {
+  std::string Digest;
+  for (const std::string &Path : Paths) {
+    const auto File = MemoryBuffer::getFile(Path);
+    if (!File)
+      return createFileError(Path, File.getError());
+    Digest += toHex(SHA256::hash(arrayRefFromStringRef((*File)->getBuffer())));
+  }
+  return Digest;
+}
+
 Options Options::defaultsFor(StringRef InstalledFile) {
   SmallString<256> Path;
   if (sys::fs::real_path(InstalledFile, Path))
@@ -106,6 +120,13 @@ Error Options::set(StringRef Option) {
       return createStringError(
           "time-limit needs a positive whole number of seconds, not '" + Value +
           "'");
+  } else if (Name == "load" && !Value.empty()) {
+    if (!is_contained(Extensions, Value))
+      Extensions.emplace_back(Value);
+  } else if (Name == "add-pass" && !Value.empty()) {
+    AddedPasses.emplace_back(Value);
+  } else if (Name == "backend" && !Value.empty()) {
+    Backend = Value;
   } else if (Name == "optimizer" && !Value.empty()) {
     Optimizer = Value;
   } else {
@@ -114,7 +135,8 @@ Error Options::set(StringRef Option) {
         "'; the options are targets=LIST, report, report=FILE.json, "
         "cuda-arch=LIST, cuda-path=DIR, block-size=N, checked, dump-ir, "
         "dump-code, dump-cuda, dump-cuda=FILE.cu, dump-opencl, "
-        "time-limit=SECONDS and optimizer=PATH");
+        "load=FILE, add-pass=LIST, backend=NAME, time-limit=SECONDS and "
+        "optimizer=PATH");
   }
   return Error::success();
 }
@@ -139,7 +161,9 @@ Error Options::finish() {
                              "targets=sim needs no CUDA toolkit");
   if (DumpOpenCl && !OpenCl)
     return createStringError("dump-opencl needs targets=opencl");
-  return Error::success();
+  if (Error Unfit = checkExtensions(*this))
+    return Unfit;
+  return digestOf(Extensions).moveInto(ExtensionDigest);
 }
 
 } // namespace cuke::rewriter

@@ -6,6 +6,7 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
 namespace cuke::rewriter {
 
@@ -28,6 +29,14 @@ struct Options {
   bool DumpCuda = false;
   std::string CudaFile;
   bool DumpOpenCl = false;
+  /// The paths of the libraries that cuke-opt loads, and a digest of their
+  /// contents, which `finish` sets.
+  std::vector<std::string> Extensions;
+  std::string ExtensionDigest;
+  /// Each is `NAME` or `NAME@AFTER`, or a list of those.
+  std::vector<std::string> AddedPasses;
+  /// Empty for the CPU back end.
+  std::string Backend;
   /// For one run of the optimizer or of NVRTC.
   unsigned TimeLimitSeconds = 30;
   /// The paths of cuke-opt, of cuke-nvrtc and of NVRTC itself.
@@ -39,8 +48,8 @@ struct Options {
   /// Takes `NAME` or `NAME=VALUE`.
   llvm::Error set(llvm::StringRef Option);
 
-  /// Looks for the CUDA toolkit, and checks the options against each other.
-  /// Call it after the last `set`.
+  /// Looks for the CUDA toolkit and the extensions, and checks the options
+  /// against each other. Call it after the last `set`.
   llvm::Error finish();
 
   bool hasDeviceTarget() const { return Cuda == true || Sim || OpenCl; }

@@ -240,4 +240,13 @@ llvm::Error compileInstead(CompilerInstance &Compiler, const Rewrite &Changes) {
   return llvm::Error::success();
 }
 
+void addDependencies(CompilerInstance &Compiler, ArrayRef<std::string> Paths) {
+  // Clang lists each file that __has_include finds.
+  if (PPCallbacks *Listeners = Compiler.getPreprocessor().getPPCallbacks())
+    for (const std::string &Path : Paths)
+      Listeners->HasInclude({}, Path, /*IsAngled=*/false,
+                            Compiler.getFileManager().getOptionalFileRef(Path),
+                            SrcMgr::C_User);
+}
+
 } // namespace cuke::rewriter

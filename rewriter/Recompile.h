@@ -25,6 +25,10 @@ bool isRecompiling();
 /// False under -fsyntax-only and the like, where nothing is compiled instead.
 bool generatesCode(const clang::CompilerInstance &Compiler);
 
+/// Adds \p Paths to the dependency file that \p Compiler writes, if any.
+void addDependencies(clang::CompilerInstance &Compiler,
+                     llvm::ArrayRef<std::string> Paths);
+
 } // namespace cuke::rewriter
 
 #endif

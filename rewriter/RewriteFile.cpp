@@ -106,8 +106,10 @@ private:
         diagnose(Compiler.getDiagnostics(), Changes.Required, std::move(Fault));
         Text = Files->expand({});
       }
-    if (!Compiler.getDiagnostics().hasErrorOccurred())
-      Result = {std::move(Text), Files->dependencies()};
+    if (Compiler.getDiagnostics().hasErrorOccurred())
+      return;
+    Result = {std::move(Text), Files->dependencies()};
+    llvm::append_range(Result->Dependencies, Opts.Extensions);
   }
 
   const CompileCommand &Command;

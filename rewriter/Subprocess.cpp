@@ -56,7 +56,7 @@ Expected<Subprocess::Ending> Subprocess::run(StringRef Input) const {
       TimeLimitSeconds, /*MemoryLimit=*/0, &Problem, &NotStarted);
   std::string Messages = Log.read();
   if (Echo)
-    errs() << std::exchange(Messages, "");
+    errs() << Messages;
 
   if (NotStarted || Status == -1)
     return createStringError(Role + " '" + Path +
@@ -65,8 +65,9 @@ Expected<Subprocess::Ending> Subprocess::run(StringRef Input) const {
     return createStringError(Role + " passed its time limit of " +
                              Twine(TimeLimitSeconds) +
                              " s; raise it with the option time-limit=SECONDS");
-  return Ending{Status, OutputFile.read(),
-                Status < 0 ? Problem : Messages.substr(0, Messages.find('\n'))};
+  std::string FirstLine = Echo ? "" : Messages.substr(0, Messages.find('\n'));
+  return Ending{Status, OutputFile.read(), Status < 0 ? Problem : FirstLine,
+                Messages};
 }
 
 } // namespace cuke::rewriter

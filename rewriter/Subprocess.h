@@ -26,6 +26,8 @@ struct Subprocess {
     std::string Output;
     /// The signal, or else the first line printed, unless that was passed on.
     std::string Cause;
+    /// All that it printed.
+    std::string Messages;
   };
 
   /// An error, whose text is a reason and a remedy, means that the program did
