@@ -50,11 +50,25 @@ nvcc = shutil.which("nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
 if nvcc:
     config.available_features.add("cuda")
 
+# No test may write to the user's caches.
+config.environment["CUKE_CACHE_DIR"] = ""
+config.environment["POCL_CACHE_DIR"] = str(build / "test" / "pocl-cache")
+if Path("/etc/OpenCL/vendors/pocl.icd").exists():
+    config.available_features.add("pocl")
+if shutil.which("oclgrind"):
+    config.available_features.add("oclgrind")
+on_opencl = ["env", "CUKE_DEVICE=opencl", "CUKE_TRACE=1"]
+
 commands = {
     "%cxx": clang,
     "%gxx": ["g++", "-std=c++20", "-O2", "-Wno-attributes"],
     "%cuke_cxx": [*clang, f"-fplugin={plugin}", "-fplugin-arg-cuke-targets=cpu", *link],
     "%sim_cxx": [*clang, f"-fplugin={plugin}", "-fplugin-arg-cuke-targets=sim", *link],
+    "%opencl_cxx": [*clang, f"-fplugin={plugin}", "-fplugin-arg-cuke-targets=sim,opencl", *link],
+    "%on_pocl": [*on_opencl, "CUKE_OPENCL_DEVICE=Portable"],
+    # It prints races and bad accesses on stderr.
+    "%on_oclgrind": [*on_opencl, "oclgrind", "--data-races", "--check-api"],
+    "%same_devices": [sys.executable, "-B", f"{tests}/Inputs/same_devices.py"],
     "%nvcc": [nvcc or "nvcc", "-std=c++17", "-Werror", "all-warnings"],
     "%cuke_link": link,
     "%cuke_include": [f"-I{tests.parent}/runtime/include"],
