@@ -15,6 +15,7 @@ add_library(cuke_emit STATIC
   opencl/OpenClExpressions.cpp
   opencl/OpenClKernel.cpp
   opencl/Requirements.cpp)
+include(cpu/Sources.cmake OPTIONAL)
 target_link_libraries(cuke_emit PUBLIC cuke_passes)
 cuke_embed_text(cuke_emit SupportText "${CMAKE_CURRENT_SOURCE_DIR}/cpu/Support.inc")
 cuke_embed_text(cuke_emit WidthSupportText "${CMAKE_CURRENT_SOURCE_DIR}/cpu/WidthSupport.inc")

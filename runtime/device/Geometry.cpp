@@ -71,21 +71,25 @@ Dim3 blockOfTeams(cuke_rt_shape Shape, Dim3 Iterations, long long Threads,
 }
 
 /// The outer axes are cut first, so that runs along x stay long.
-Geometry geometryForCpu(cuke_rt_shape Shape, Dim3 Iterations) {
-  const long long Z = std::min(Iterations.Z, CpuThreads);
-  const long long Y = std::min(Iterations.Y, CpuThreads / Z);
+Geometry geometryForCpu(cuke_rt_shape Shape, Dim3 Iterations,
+                        long long Threads) {
+  const long long Z = std::min(Iterations.Z, Threads);
+  const long long Y = std::min(Iterations.Y, Threads / Z);
   const long long X = Shape == cuke_rt_threads ? Iterations.X / ShortestRun : 1;
-  return {{std::clamp(X, 1LL, CpuThreads / (Y * Z)), Y, Z}, {}};
+  return {{std::clamp(X, 1LL, Threads / (Y * Z)), Y, Z}, {}};
 }
 
 } // namespace
 
 Geometry chooseGeometry(const cuke_rt_kernel &Kernel, Dim3 Iterations,
-                        Hardware Device) {
+                        Hardware Device, int GridPercent) {
+  const auto Scaled = [&](long long Blocks) {
+    return std::max(Blocks * GridPercent / 100, 1LL);
+  };
   Iterations = {std::max(Iterations.X, 1LL), std::max(Iterations.Y, 1LL),
                 std::max(Iterations.Z, 1LL)};
   if (Device.IsCpu && Kernel.shape != cuke_rt_blocks)
-    return geometryForCpu(Kernel.shape, Iterations);
+    return geometryForCpu(Kernel.shape, Iterations, Scaled(CpuThreads));
   const long long Threads = powerBelow(Kernel.block_size);
   const bool InTeams = Kernel.shape != cuke_rt_threads;
   const Dim3 Block =
@@ -93,8 +97,9 @@ Geometry chooseGeometry(const cuke_rt_kernel &Kernel, Dim3 Iterations,
               : blockOfThreads(Iterations, Threads);
 
   // Each block of a reduction leaves a part, which one block has to merge.
-  long long Blocks = std::max(Device.ResidentThreads / Block.volume(), 1LL) *
-                     (Kernel.result_bytes ? 1 : MaxWaves);
+  long long Blocks =
+      Scaled(std::max(Device.ResidentThreads / Block.volume(), 1LL) *
+             (Kernel.result_bytes ? 1 : MaxWaves));
   auto Take = [&](long long Count, long long PerBlock, long long Limit) {
     const long long Taken =
         std::min({(Count - 1) / PerBlock + 1, Limit, Blocks});

@@ -27,9 +27,9 @@ struct Geometry {
 };
 
 /// It depends on nothing but its operands, since a reduction's rounding depends
-/// on it.
+/// on it. \p GridPercent scales the most blocks that it may have.
 Geometry chooseGeometry(const cuke_rt_kernel &Kernel, Dim3 Iterations,
-                        Hardware Device);
+                        Hardware Device, int GridPercent = 100);
 
 } // namespace cuke::runtime::device
 
