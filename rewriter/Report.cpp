@@ -51,6 +51,12 @@ static void printText(const KernelReport &Kernel, raw_ostream &OS) {
       OS << "; " << R.Remedy;
     OS << '\n';
   }
+  if (Kernel.Schedule)
+    OS << Kernel.File << ':' << Kernel.Line << ':' << Kernel.Column
+       << ": note: cuke: " << Kernel.Name << ": [[cuke::schedule(\""
+       << *Kernel.Schedule << "\")]]"
+       << (Kernel.ScheduleDetail.empty() ? "" : "; ") << Kernel.ScheduleDetail
+       << '\n';
 }
 
 /// A path need not be UTF-8, but JSON must be.
@@ -71,6 +77,8 @@ static void printJSON(const KernelReport &Kernel, json::OStream &J) {
   printField(J, "name", Kernel.Name);
   printField(J, "file", Kernel.File);
   J.attribute("line", Kernel.Line);
+  if (Kernel.Schedule)
+    printField(J, "schedule", *Kernel.Schedule);
   J.attributeArray("loops", [&] {
     for (const ir::Remark &R : Kernel.loops())
       J.object([&] { printJSON(R, J); });

@@ -3,6 +3,7 @@
 
 #include "ir/Remark.h"
 #include "rewriter/Options.h"
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,11 @@ public:
   unsigned Line = 0, Column = 0;
   /// False for a template that the file never uses.
   bool Instantiated = true;
+  /// What was done, as the argument of `cuke::schedule`. None if no loop was
+  /// optimized.
+  std::optional<std::string> Schedule;
+  /// What the user should know about it. May be empty.
+  std::string ScheduleDetail;
 
   /// Notes that \p R holds in \p Instantiation, which may be empty.
   void add(const ir::Remark &R, llvm::StringRef Instantiation = "");
