@@ -5,6 +5,7 @@
 /// it pins the main thread as it loads, and libomp then sees one processor.
 #include "runtime/OpenMP.h"
 
+#include "runtime/Ranks.h"
 #include "runtime/SavedErrno.h"
 #include <cstdlib>
 #include <dlfcn.h>
@@ -35,6 +36,7 @@ struct Library {
 
 constinit Library OpenMP{};
 constinit bool Usable = false, Fixed = false;
+constinit int Limit = INT_MAX;
 
 /// Runs before the constructors of whatever links this library.
 [[gnu::constructor]] void findOpenMP() {
@@ -46,6 +48,7 @@ constinit bool Usable = false, Fixed = false;
   dlerror(); // The failures above are not the program's.
   const char *Dynamic = std::getenv("OMP_DYNAMIC");
   Fixed = Dynamic && strcasecmp(Dynamic, "false") == 0;
+  Limit = threadLimitOfRank();
   // A child has none of the threads that OpenMP believes it has.
   pthread_atfork(nullptr, nullptr, [] { Usable = false; });
 }
@@ -54,13 +57,14 @@ constinit bool Usable = false, Fixed = false;
 
 int threadsAvailable() {
   const SavedErrno Errno; // OpenMP may set itself up here.
-  return Usable && !OpenMP.InParallel() ? OpenMP.MaxThreads() : 1;
+  return Usable && !OpenMP.InParallel() ? std::min(OpenMP.MaxThreads(), Limit)
+                                        : 1;
 }
 
 bool threadCountIsFixed() { return Fixed; }
 
 void runOnEveryThread(void (*Work)(void *), void *Context) {
-  OpenMP.Parallel(Work, Context, 0, 0);
+  OpenMP.Parallel(Work, Context, Limit == INT_MAX ? 0 : threadsAvailable(), 0);
 }
 
 int threadNumber() { return OpenMP.ThreadNumber(); }
