@@ -67,7 +67,7 @@ commands = {
     "%opencl_cxx": [*clang, f"-fplugin={plugin}", "-fplugin-arg-cuke-targets=sim,opencl", *link],
     "%on_pocl": [*on_opencl, "CUKE_OPENCL_DEVICE=Portable"],
     # It prints races and bad accesses on stderr.
-    "%on_oclgrind": [*on_opencl, "oclgrind", "--data-races", "--check-api"],
+    "%on_oclgrind": [*on_opencl, "oclgrind", "--data-races", "--check-api", "--local-mem-size", "65536"],
     "%same_devices": [sys.executable, "-B", f"{tests}/Inputs/same_devices.py"],
     "%nvcc": [nvcc or "nvcc", "-std=c++17", "-Werror", "all-warnings"],
     "%cuke_link": link,

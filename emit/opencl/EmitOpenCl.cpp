@@ -39,6 +39,21 @@ static Output emitOpenCl(ir::Function &F, const EmitOptions &Options) {
   return Generated;
 }
 
-const Backend OpenCl = {"opencl", passes::gpuPipeline, emitOpenCl};
+static void checkForOpenCl(ir::Function &F, passes::Report &Log) {
+  for (const Kernel &Plan : planKernels(F, EmitOptions().BlockSize))
+    if (const std::optional<std::string> Why = whyNotInOpenCl(Plan))
+      Log.onDevice(Plan.Launch, "not through OpenCL, as " + *Why);
+}
+
+static llvm::ArrayRef<passes::PassInfo> openClPipeline() {
+  static const auto Passes = [] {
+    auto All = llvm::to_vector(passes::gpuPipeline());
+    All.push_back({"check-for-opencl", checkForOpenCl});
+    return All;
+  }();
+  return Passes;
+}
+
+const Backend OpenCl = {"opencl", openClPipeline, emitOpenCl};
 
 } // namespace cuke::emit

@@ -47,22 +47,40 @@ def compare_lines(plain: Output, got: Output) -> None:
             raise Failed(f"line {number} is {found!r}, but the plain one is {wanted!r}")
 
 
-def count_device_calls(session: Session, program: Program, traced: Output) -> str:
+def count_device_calls(device: str, program: Program, traced: Output) -> str:
     calls = calls_by_device(traced)
-    if program.must_use_device and not calls[session.device]:
-        raise Failed(f"no call ran on {session.device}")
-    return f"{calls[session.device]} of {calls.total()} calls ran on {session.device}"
+    if program.must_use_device and not calls[device]:
+        raise Failed(f"no call ran on {device}")
+    return f"{calls[device]} of {calls.total()} calls ran on {device}"
 
 
-def check_answer(session: Session, program: Program, *more: str) -> str:
+def check_on(session: Session, device: str, program: Program, *more: str) -> str:
     """`more` are arguments for the build with cuke alone."""
     if program.folder == EXAMPLES and session.device == "sim":
-        raise Skipped("its size is fixed, and too large for sim")
+        raise Skipped("its size is fixed, and too large without a GPU")
     arguments = SMALL if program.is_workload else []
     plain = run_plain(session, program, *arguments)
-    got = run_on(session, session.device, program, *arguments, *more)
+    got = run_on(session, device, program, *arguments, *more)
     if program.prints_checksum:
         compare_checksums(plain, got, tolerance=1e-5)
     else:
         compare_lines(plain, got)
-    return count_device_calls(session, program, got)
+    return count_device_calls(device, program, got)
+
+
+def check_answer(session: Session, program: Program, *more: str) -> str:
+    return check_on(session, session.device, program, *more)
+
+
+def check_on_opencl(session: Session, program: Program) -> str:
+    return check_on(session, "opencl", program)
+
+
+def find_opencl(session: Session) -> str:
+    """Gives the list of devices."""
+    try:
+        return session.execute(session.scratch / "runtime/bin/cuke-devices").stdout.strip()
+    except Failed as absence:
+        if session.device == "opencl":
+            raise
+        raise Skipped(str(absence)) from None

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from building import build_cuda, build_program, build_runtime
-from checking import check_answer
+from checking import check_answer, check_on_opencl, find_opencl
 from programs import Program, find_programs
 from report import as_json, as_table
 from results import Results
@@ -70,6 +70,19 @@ def time_workloads(
     in_turn(session, "time on CPU", ready, timer.time_on_cpu)
 
 
+def try_opencl(session: Session, programs: list[Program]) -> None:
+    if session.check("OpenCL", "find OpenCL", partial(find_opencl, session)):
+        unlinked = [each for each in programs if not each.links_driver]
+        check = partial(check_on_opencl, session)
+        in_parallel(session, "answer on OpenCL", unlinked, check)
+
+
+def run_without_cuda(session: Session, programs: list[Program]) -> None:
+    if session.check("runtime", "build", partial(build_runtime, session)):
+        unlinked = [each for each in programs if not each.links_driver]
+        try_opencl(session, in_parallel(session, "build", unlinked, partial(build, session)))
+
+
 def run_all(session: Session, programs: list[Program]) -> None:
     session.check(CARD, "build", partial(build_cuda, session, CARD))
     on_gpu = session.device == "cuda"
@@ -92,18 +105,19 @@ def run_all(session: Session, programs: list[Program]) -> None:
     )
     sanitize(session, programs)
     time_workloads(session, workloads, [each for each in peers if each in built])
+    try_opencl(session, programs)  # Last, since its compiler may be slow.
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("device", nargs="?", choices=["cuda", "sim"], default="cuda")
+    parser.add_argument("device", nargs="?", choices=["cuda", "sim", "opencl"], default="cuda")
     parser.add_argument("--out", type=Path, default=".", help="a folder for results")
     parser.add_argument("--only", nargs="+", default=[], help="programs or folders")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument(
         "--time-limit",
         type=float,
-        help=f"in seconds (default: {GPU_TIME_LIMIT} on a GPU, and none on sim)",
+        help=f"in seconds (default: {GPU_TIME_LIMIT} under cuda, and otherwise none)",
     )
     if not (ROOT / "rewritten").is_dir():
         parser.error("this is not a bundle; write one with write.py")
@@ -119,7 +133,8 @@ def main() -> int:
     limit = arguments.time_limit or {"cuda": GPU_TIME_LIMIT}.get(results.device)
     with tempfile.TemporaryDirectory() as scratch:
         deadline = start + limit if limit else None
-        run_all(Session(results, Path(scratch), arguments.jobs, deadline), programs)
+        run = run_without_cuda if results.device == "opencl" else run_all
+        run(Session(results, Path(scratch), arguments.jobs, deadline), programs)
         results.elapsed_seconds = time.monotonic() - start
         (arguments.out / "results.json").write_text(as_json(results))
         (arguments.out / "results.txt").write_text(as_table(results) + "\n")

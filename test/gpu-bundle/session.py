@@ -84,6 +84,7 @@ class Session:
         timeout = min((each for each in (left, limit) if each), default=None)
         # The caller's own settings would change what is checked and timed.
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("CUKE_")}
+        inherited["CUKE_CACHE_DIR"] = ""
         name = Path(command[0]).name
         try:
             process = subprocess.Popen(

@@ -93,7 +93,7 @@ class Timer:
         traced = self.run(session.device, workload, "--once")
         if calls_by_device(traced)[session.device]:
             self.uses_device.add(name)
-        return count_device_calls(session, workload, traced)
+        return count_device_calls(session.device, workload, traced)
 
     def time_on_device(self, workload: Program) -> None:
         if workload.title not in self.uses_device:

@@ -71,7 +71,7 @@ def main() -> None:
     if not arguments.prefix:
         subprocess.run([ROOT / "cmake/build"], check=True)
     prefix = (arguments.prefix or ROOT / "build").resolve()
-    rewriter = [f"{prefix}/bin/cuke-rewrite", "--targets=cuda,sim"]
+    rewriter = [f"{prefix}/bin/cuke-rewrite", "--targets=cuda,sim,opencl"]
     rewriter += [f"--cuda-arch={arguments.cuda_arch}"] if arguments.cuda_arch else []
 
     with tempfile.TemporaryDirectory() as scratch:

@@ -21,9 +21,6 @@
 // DEVICE:      started
 // DEVICE-NEXT: cuke: error: CUKE_DEVICE=gpu: unknown device; the valid values are auto, cpu, cuda, sim and opencl
 
-// RUN: env CUKE_DEVICE=opencl not %t 2>&1 | FileCheck %s --check-prefix=LACKING
-// LACKING: cuke: error: CUKE_DEVICE=opencl: this build of cuke lacks that device; use auto, cpu, cuda or sim
-
 // RUN: env CUKE_ISA=mmx not %t 2>&1 | FileCheck %s --check-prefix=ISA
 // ISA: cuke: error: CUKE_ISA=mmx: unknown instruction set; the valid values are sse2, avx2, avx512 and neon
 

@@ -13,6 +13,7 @@
 #include <iterator>
 #include <map>
 #include <source_location>
+#include <span>
 
 inline void must(cl_int status,
                  std::source_location place = std::source_location::current()) {
@@ -29,10 +30,11 @@ struct extent {
 // What it makes lasts until the program ends.
 class pocl {
 public:
-  pocl(const char *source, const char *folder) : saved{folder} {
+  pocl(const char *source, const char *folder, const std::string &options = "")
+      : saved{folder} {
     context = made(clCreateContext, nullptr, 1, &device, nullptr, nullptr);
     queue = made(clCreateCommandQueue, context, device, 0);
-    build(source);
+    build(source, "-cl-std=CL1.2 " + options);
   }
 
   template <class T> T scalar(int position) const {
@@ -46,6 +48,15 @@ public:
   }
   template <class T> cl_mem zeros(std::size_t count) const {
     return holding(std::vector<T>(count));
+  }
+
+  template <class T> void write(cl_mem to, std::span<const T> from) const {
+    must(clEnqueueWriteBuffer(queue, to, CL_FALSE, 0, from.size_bytes(),
+                              from.data(), 0, nullptr, nullptr));
+  }
+  template <class T> void read(cl_mem from, std::span<T> to) const {
+    must(clEnqueueReadBuffer(queue, from, CL_TRUE, 0, to.size_bytes(),
+                             to.data(), 0, nullptr, nullptr));
   }
 
   template <class... T>
@@ -68,9 +79,7 @@ public:
     const std::vector<T> wanted = saved.read<T>("result", 0);
     std::vector<T> found(wanted.size());
     call();
-    must(clEnqueueReadBuffer(queue, result, CL_TRUE, 0,
-                             found.size() * sizeof(T), found.data(), 0, nullptr,
-                             nullptr));
+    read(result, std::span(found));
     const double error = relative_error(found, wanted);
     if (std::is_integral_v<T> ? found != wanted : !(error < 1e-5))
       fail("PoCL and the saved call disagree, by " + std::to_string(error));
@@ -107,14 +116,14 @@ private:
     fail("PoCL is not installed");
   }
 
-  void build(const std::string &path) {
+  void build(const std::string &path, const std::string &options) {
     std::ifstream file(path);
     if (!file)
       fail("cannot open " + path);
     const std::string text(std::istreambuf_iterator<char>(file), {});
     const char *start = text.c_str();
     program = made(clCreateProgramWithSource, context, 1, &start, nullptr);
-    if (clBuildProgram(program, 1, &device, "-cl-std=CL1.2", nullptr,
+    if (clBuildProgram(program, 1, &device, options.c_str(), nullptr,
                        nullptr) == CL_SUCCESS)
       return;
     char log[1 << 16] = {};
