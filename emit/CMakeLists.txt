@@ -14,7 +14,9 @@ add_library(cuke_emit STATIC
   opencl/EmitOpenCl.cpp
   opencl/OpenClExpressions.cpp
   opencl/OpenClKernel.cpp
-  opencl/Requirements.cpp)
+  opencl/OpenClVectors.cpp
+  opencl/Requirements.cpp
+  opencl/WidenMath.cpp)
 include(cpu/Sources.cmake OPTIONAL)
 target_link_libraries(cuke_emit PUBLIC cuke_passes)
 cuke_embed_text(cuke_emit SupportText "${CMAKE_CURRENT_SOURCE_DIR}/cpu/Support.inc")

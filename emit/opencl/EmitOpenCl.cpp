@@ -2,6 +2,7 @@
 #include "emit/opencl/Converge.h"
 #include "emit/opencl/OpenClKernel.h"
 #include "emit/opencl/Requirements.h"
+#include "emit/opencl/WidenMath.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace cuke::emit {
@@ -33,6 +34,8 @@ static Output emitOpenCl(ir::Function &F, const EmitOptions &Options) {
     }
     if (Plan.Launch.Attrs.Role == ir::Role::Given)
       converge(F, Plan.Launch);
+    else
+      widenMath(F, Plan.Launch);
     Code += underFeatures(Plan, writeOpenClKernels(Plan));
     Generated.Kernels.push_back(Plan.Name);
   }

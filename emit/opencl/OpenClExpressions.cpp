@@ -18,6 +18,22 @@ OpenClExpressions::OpenClExpressions(Op &Launch)
         return Fence->Attrs.Role != Role::Blocks;
       })) {}
 
+std::string builtinName(Type Ty) {
+  static constexpr llvm::StringLiteral Integers[] = {"char", "short", "int",
+                                                     "long"};
+  const std::string Element =
+      Ty.isBool() ? "int"
+      : Ty.isFloat()
+          ? (Ty.bits() == 32 ? "float" : "double")
+          : ((Ty.isSigned() ? "" : "u") + Integers[llvm::Log2_32(Ty.bytes())])
+                .str();
+  return Ty.isVector() ? Element + std::to_string(Ty.Lanes) : Element;
+}
+
+std::string OpenClExpressions::typeName(Type Ty) const {
+  return Ty.isVector() ? builtinName(Ty) : KernelExpressions::typeName(Ty);
+}
+
 std::string OpenClExpressions::storedType(Type Ty) const {
   return typeName(Ty.isBool() ? Scalar::U8 : Ty);
 }
@@ -39,11 +55,7 @@ std::string OpenClExpressions::cast(Type To, const std::string &Text) const {
 }
 
 std::string OpenClExpressions::bitcast(Type To, const std::string &Text) const {
-  const llvm::StringRef Integer[] = {"char", "short", "int", "long"};
-  if (To.isFloat())
-    return formatv("as_{0}({1})", typeName(To), Text);
-  return formatv("as_{0}{1}({2})", To.isSigned() ? "" : "u",
-                 Integer[llvm::Log2_32(To.bytes())], Text);
+  return formatv("as_{0}({1})", builtinName(To), Text);
 }
 
 std::string OpenClExpressions::wrapping(const Op &O, llvm::StringRef Symbol) {
@@ -74,25 +86,32 @@ std::string OpenClExpressions::asWord(const Value *V) {
   return Ty.isFloat() ? bitcast(Ty.asUnsigned(), (*this)(V)) : (*this)(V);
 }
 
+std::string OpenClExpressions::startOf(Value *Base) {
+  return ArrayNames.contains(Base) ? ArrayNames[Base] : term(Base);
+}
+
+/// The address of \p Access, as a pointer to \p Element.
+std::string OpenClExpressions::pointerTo(const Op &Access,
+                                         const std::string &Element) {
+  const Op &Address = *addressOf(Access)->definition();
+  return formatv("({0} {1} *)(({0} char *){2} + {3})",
+                 spaceOf(baseOf(addressOf(Access))), Element,
+                 startOf(Address.operand(0)), term(Address.operand(1)));
+}
+
 /// The memory of \p Access, as something that may be assigned.
 std::string OpenClExpressions::place(const Op &Access) {
-  const Op &Address = *addressOf(Access)->definition();
-  Value *Base = Address.operand(0);
-  const std::string Space = spaceOf(baseOf(Base));
   const std::string Element = storedType(accessedType(Access));
-  const std::string Start =
-      ArrayNames.contains(Base) ? ArrayNames[Base] : term(Base);
-  if (const Value *Index = subscriptOf(Access))
-    return isTyped(Base) ? formatv("{0}[{1}]", Start, (*this)(Index)).str()
-                         : formatv("(({0} {1} *){2})[{3}]", Space, Element,
-                                   Start, (*this)(Index))
-                               .str();
-  const std::string Byte =
-      formatv("({0} char *){1} + {2}", Space, Start, term(Address.operand(1)));
-  return isAccess(Access)
-             ? formatv("(({0} loose_{1} *)({2}))->value", Space, Element, Byte)
-                   .str()
-             : formatv("*({0} {1} *)({2})", Space, Element, Byte).str();
+  const Value *Index = subscriptOf(Access);
+  if (!Index)
+    return isAccess(Access)
+               ? "(" + pointerTo(Access, "loose_" + Element) + ")->value"
+               : "*" + pointerTo(Access, Element);
+  Value *Base = addressOf(Access)->definition()->operand(0);
+  if (isTyped(Base))
+    return formatv("{0}[{1}]", startOf(Base), (*this)(Index));
+  return formatv("(({0} {1} *){2})[{3}]", spaceOf(baseOf(Base)), Element,
+                 startOf(Base), (*this)(Index));
 }
 
 std::string OpenClExpressions::atomicUpdate(const Op &Update) {
@@ -174,7 +193,11 @@ std::string OpenClExpressions::mathCall(const Op &Call) {
 }
 
 std::string OpenClExpressions::spell(const Op &O) {
+  if (std::optional<std::string> Text = vectorForm(O))
+    return *Text;
   switch (O.Kind) {
+  case OpKind::ForGpu:
+    return "!runs_on_cpu";
   case OpKind::Min:
   case OpKind::Max: {
     const Type Ty = O.result()->type();

@@ -11,6 +11,7 @@ class OpenClExpressions : public KernelExpressions {
 public:
   explicit OpenClExpressions(ir::Op &Launch);
 
+  std::string typeName(ir::Type Ty) const override;
   std::string spell(const ir::Op &O) override;
   std::string blank() const override { return "0"; }
 
@@ -32,16 +33,24 @@ private:
   std::string zero(ir::Type) const override { return "0"; }
   std::string unmaskedAccess(const ir::Op &Access) override;
 
+  std::string startOf(ir::Value *Base);
+  std::string pointerTo(const ir::Op &Access, const std::string &Element);
   std::string place(const ir::Op &Access);
   std::string atomicUpdate(const ir::Op &Update);
   std::string warpOperation(const ir::Op &O);
   std::string mathCall(const ir::Op &Call);
   std::string asWord(const ir::Value *V);
 
+  // In OpenClVectors.cpp.
+  std::optional<std::string> vectorForm(const ir::Op &O);
+
   llvm::DenseMap<const ir::Value *, std::string> ArrayNames;
   /// Whether blocks pass each other data through memory that is not atomic.
   bool BlocksTalk;
 };
+
+/// OpenCL's own name for \p Ty. A vector of bool is a mask of 0 and -1.
+std::string builtinName(ir::Type Ty);
 
 } // namespace cuke::emit
 

@@ -2,6 +2,7 @@
 
 #include "emit/Statements.h"
 #include "emit/opencl/OpenClExpressions.h"
+#include "emit/opencl/WidenMath.h"
 #include "passes/threads/Threads.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -165,9 +166,7 @@ void OpenClWriter::openLoop(const Op &Loop) {
   const Role Along = Loop.Attrs.Role;
   const bool TeamSharesIt =
       Along == Role::AlongX && Plan.Launch.Attrs.Role != Role::Grid;
-  // Only a recognised reduction is carried through a loop that threads share.
-  if (Along == Role::AlongX && Loop.numResults() && !InTeams &&
-      !containsLoop(Loop.block()))
+  if (!InTeams && isPlainStream(Plan.Launch, Loop))
     line("in_any_order");
   if (Along == Role::None || (TeamSharesIt && !InTeams))
     return open("for (i64 {0} = 0; {0} < {1}; ++{0}) {{", Index, Count);

@@ -43,7 +43,7 @@ static i64 start_of_run(i64 count, u32 axis, u64 thread) {
 #define for_share(i, count, axis)                                                                    \
   for (i64 i = start_of_run(count, axis, get_global_id(axis)),                                       \
            i##_end = start_of_run(count, axis, get_global_id(axis) + 1); i < i##_end; ++i)
-#define in_any_order _Pragma("clang loop vectorize(enable)")
+#define in_any_order _Pragma("clang loop vectorize(assume_safety)")
 #else
 #define for_share(i, count, axis) for (i64 i = get_global_id(axis); i < (count); i += get_global_size(axis))
 #define in_any_order

@@ -96,6 +96,19 @@ void Coherence::upload(const ByteSet &Missing) {
     writeBack(Bridged & Dirty);
     Bytes = Bridged;
   }
+  if (platform().usesHostMemory() && (Twinned & Bytes).empty()) {
+    Work.uploadInPlace(Places.partsOf(Bytes));
+    Bytes.forEachRun(Everything,
+                     [&](Range Run) { BytesToDevice += Run.size(); });
+  } else {
+    uploadStaged(Bytes);
+  }
+  Valid |= Bytes;
+  if (!Wholes.empty())
+    Overwritten |= Bytes;
+}
+
+void Coherence::uploadStaged(const ByteSet &Bytes) {
   Work.upload(Places.partsOf(Bytes), [&](std::span<Queue::Part> Batch) {
     for (const Queue::Part &Each : Batch) {
       if (Twinned.overlaps(Each.Bytes))
@@ -108,13 +121,16 @@ void Coherence::upload(const ByteSet &Missing) {
         std::memcpy(Twins[Each.Bytes.Low], Each.Staged, Each.Bytes.size());
     });
   });
-  Valid |= Bytes;
-  if (!Wholes.empty())
-    Overwritten |= Bytes;
 }
 
 void Coherence::download(const ByteSet &Bytes, bool IsLastStep) {
   const ByteSet Sure = Bytes & Owned, Unsure = Bytes - Owned;
+  const ByteSet Bridged = Places.bridge(Bytes);
+  if (IsLastStep && platform().usesHostMemory() && (Bridged - Sure).empty()) {
+    Work.downloadInPlace(Places.partsOf(Sure));
+    return Sure.forEachRun(Everything,
+                           [&](Range Run) { BytesToHost += Run.size(); });
+  }
   auto Drain = [&](std::span<Queue::Part> Batch, bool IsLastBatch) {
     if (Batch.empty())
       return;
@@ -138,7 +154,7 @@ void Coherence::download(const ByteSet &Bytes, bool IsLastStep) {
     else
       Host.store(Changed, Batch);
   };
-  Work.download(Places.partsOf(Places.bridge(Bytes)), Drain);
+  Work.download(Places.partsOf(Bridged), Drain);
 }
 
 void Coherence::writeBack(const ByteSet &Bytes) {

@@ -74,6 +74,7 @@ private:
   void prepare(const ByteSet &Reads, const ByteSet &Writes,
                const ByteSet &MayWrite);
   void upload(const ByteSet &Missing);
+  void uploadStaged(const ByteSet &Bytes);
   void download(const ByteSet &Bytes, bool IsLastStep);
   void writeBack(const ByteSet &Bytes);
   void noteLoss(const ByteSet &Bytes);

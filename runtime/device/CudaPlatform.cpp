@@ -156,6 +156,8 @@ class CudaPlatform final : public Platform {
              deviceSettings().Simulated}};
   }
 
+  bool usesHostMemory() const override { return false; }
+
   Address allocate(Address Size) override {
     cuda::Pointer Memory = 0;
     const cuda::Result Code = driver().MemAlloc(&Memory, Size);

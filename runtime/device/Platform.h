@@ -58,6 +58,9 @@ public:
   virtual void leave(const Visit &Stay) noexcept = 0;
   virtual DeviceFacts facts() = 0;
 
+  /// Whether its memory is the host's, so that a copy gains nothing by staging
+  /// and fails only if earlier work has.
+  virtual bool usesHostMemory() const = 0;
   /// Aligned to 256, or 0 if memory is short.
   virtual Address allocate(Address Size) = 0;
   virtual void free(Address Memory) noexcept = 0;

@@ -27,6 +27,12 @@ Queue::Parts partsOf(Address OnDevice, Address Size) {
   return Result;
 }
 
+std::span<const Queue::Part> stagedInPlace(Queue::Parts &All) {
+  for (Queue::Part &Each : All)
+    Each.Staged = bytesAt(Each.Bytes.Low);
+  return All;
+}
+
 } // namespace
 
 void Queue::addParts(Parts &To, Range Bytes, Address OnDevice) {
@@ -116,6 +122,22 @@ void Queue::download(void *To, Address From, Address Size) {
       std::memcpy(static_cast<char *>(To) + Each.Bytes.Low, Each.Staged,
                   Each.Bytes.size());
   });
+}
+
+void Queue::uploadInPlace(Parts All) {
+  forEachCopy(stagedInPlace(All),
+              [&](Address To, const char *From, Address Size) {
+                platform().upload(To, From, Size, Current);
+              });
+  finish();
+}
+
+void Queue::downloadInPlace(Parts All) {
+  finish(); // A kernel's failure must show before the first byte is stored.
+  forEachCopy(stagedInPlace(All), [&](Address From, char *To, Address Size) {
+    platform().download(To, From, Size, Current);
+  });
+  finish();
 }
 
 void Queue::finish() {

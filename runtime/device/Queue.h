@@ -39,6 +39,10 @@ public:
   void upload(Address To, const void *From, Address Size);
   void download(void *To, Address From, Address Size);
 
+  /// These take the parts' own addresses for where they are staged, and wait.
+  void uploadInPlace(Parts All);
+  void downloadInPlace(Parts All);
+
   /// Waits for all that is queued.
   void finish();
   /// Whether copies may still be under way.

@@ -110,6 +110,8 @@ class OpenClPlatform final : public device::Platform {
                      .IsCpu = On.IsCpu}};
   }
 
+  bool usesHostMemory() const override { return started().Chosen.IsCpu; }
+
   Address allocate(Address Size) override {
     return started().Memory.allocate(Size);
   }

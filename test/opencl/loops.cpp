@@ -1,6 +1,7 @@
 // Each way to lay loops over a grid, with each kind of memory and number.
 // RUN: %same_on_opencl
 // RUN: FileCheck %s < %t.report
+// RUN: grep -q "float16 .*exp2(" %t.report
 #include "Inputs/digest.h"
 #include <algorithm>
 #include <bit>
@@ -29,6 +30,19 @@ using std::vector;
     float value;
     std::memcpy(&value, bytes + 1 + 4 * i, sizeof value);
     out[n - 1 - i] = std::sqrt(value * value) / 4;
+  }
+}
+
+// A CPU runs maps with math functions in vectors.
+[[cuke::kernel]] void in_vectors(int n, bool flip, const float *x,
+                                 const long *k, float *y, double *z) {
+  for (int i = 0; i < n; ++i) {
+    const float grown = std::round(std::exp2(std::fmod(x[i], 7.0f)));
+    const bool odd = k[i] % 2 != 0, large = grown >= 8;
+    y[i] = odd < large ? -grown : std::fabs(grown - float(i * 3 << 2)) + odd;
+    z[i] = (odd || flip) && x[i] != 3
+               ? std::floor(std::log(x[i] + 1.5))
+               : double(std::max(k[i] - 9, long(i >> 1)));
   }
 }
 
@@ -129,6 +143,11 @@ int main() {
     show("odd_places", out);
     products(n, reinterpret_cast<const std::complex<float> *>(&x[0]), &out[0]);
     show("products", out);
+    vector<double> wide(n);
+    in_vectors(n, n > 100, x.data(), numbers<long>(n).data(), &out[0],
+               &wide[0]);
+    show("in_vectors", out);
+    show("in_vectors", wide);
     std::printf("%.1f\n", summary(numbers<float>(n)));
 
     vector<int> y(n);
