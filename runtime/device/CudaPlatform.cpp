@@ -1,4 +1,5 @@
 /// CUDA's driver, or sim in its place.
+#include "runtime/Ranks.h"
 #include "runtime/Settings.h"
 #include "runtime/device/Platform.h"
 #include <atomic>
@@ -36,8 +37,21 @@ cuda::Device currentDevice() {
   return Device;
 }
 
+/// The first, but the ranks of an MPI job take their host's devices in turn.
+int ordinalOfRank() {
+  static const int Ordinal = [] {
+    const LocalRank Own = LocalRank::ofThisProcess();
+    int Devices = 1;
+    for (cuda::Device Found = 0; Devices <= Own.Index; ++Devices)
+      if (driver().DeviceGet(&Found, Devices) != cuda::Result::Success)
+        break;
+    return Own.choiceAmong(Devices);
+  }();
+  return Ordinal;
+}
+
 /// The one that owns \p Resident, or the caller's, or else the primary context
-/// of the first device.
+/// of this process's device.
 cuda::Context chooseContext(cuda::Context Callers,
                             const std::optional<Allocation> &Resident) {
   const bool HasOwn = isAlive(Callers);
@@ -46,8 +60,8 @@ cuda::Context chooseContext(cuda::Context Callers,
   if (Resident && Resident->Owner)
     return static_cast<cuda::Context>(Resident->Owner);
   cuda::Device Device = 0;
-  check(driver().DeviceGet(&Device,
-                           Resident ? std::max(Resident->Ordinal, 0) : 0),
+  check(driver().DeviceGet(&Device, Resident ? std::max(Resident->Ordinal, 0)
+                                             : ordinalOfRank()),
         "find a device");
   return HasOwn && currentDevice() == Device ? Callers
                                              : primaryContextOf(Device);

@@ -1,5 +1,6 @@
 #include "runtime/opencl/Device.h"
 
+#include "runtime/Ranks.h"
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
@@ -89,10 +90,13 @@ Device chooseDevice(bool MayBeCpu) {
   const std::vector<Device> All = listDevices();
   const char *Named = std::getenv("CUKE_OPENCL_DEVICE");
   if (!Named || !*Named) {
-    const auto Gpu = std::ranges::find(All, false, &Device::IsCpu);
-    if (Gpu == All.end() && !MayBeCpu)
+    std::vector<Device> Gpus = All;
+    std::erase_if(Gpus, [](const Device &Each) { return Each.IsCpu; });
+    if (Gpus.empty() && !MayBeCpu)
       throw faultOf(DeviceNotFound, "find a GPU among OpenCL's devices");
-    return Gpu == All.end() ? All.front() : *Gpu;
+    return Gpus.empty()
+               ? All.front()
+               : Gpus[LocalRank::ofThisProcess().choiceAmong(Gpus.size())];
   }
   const bool IsNumber = !Named[std::strspn(Named, "0123456789")];
   for (const Device &Each : All)

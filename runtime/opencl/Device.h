@@ -34,7 +34,8 @@ std::vector<Device> listDevices();
 std::string describe(const std::vector<Device> &All);
 
 /// The one that CUKE_OPENCL_DEVICE names. Without that, the first that is no
-/// CPU, or else the first of all if \p MayBeCpu.
+/// CPU (ranks on one host take those in turn), or else the first of all if \p
+/// MayBeCpu.
 Device chooseDevice(bool MayBeCpu);
 
 } // namespace cuke::runtime::opencl
