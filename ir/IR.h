@@ -171,6 +171,9 @@ enum class MachineFact : uint8_t {
   Cache2,
   Cache3,
   Grain, ///< How many simple instructions are worth waking a thread for.
+  // What autotuning may change from one call to the next.
+  TilePercent, ///< Of the usual size of tiles.
+  Lookahead,   ///< How many bytes ahead vector loops fetch.
 };
 
 /// The fixed details of an operation. Ops.def says which kind uses which.
@@ -328,6 +331,8 @@ public:
   std::string Name;
   /// Floating point is to be computed exactly as written.
   bool Strict = false;
+  /// The code is to leave to autotuning what cannot change a result.
+  bool Tuned = false;
   std::vector<std::string> Files;
 
   Block &body() { return Body; }

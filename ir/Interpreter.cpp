@@ -12,7 +12,7 @@ namespace {
 constexpr int64_t RunsPerReduce = 3;
 constexpr uint64_t MaxAllocaSize = 1 << 28;
 /// So small a machine that small inputs fill several tiles.
-constexpr int64_t MachineFacts[] = {3, 512, 2048, 8192, 32};
+constexpr int64_t MachineFacts[] = {3, 512, 2048, 8192, 32, 50, 64};
 
 /// What `save` gives a handle on. Each store notes the value that it replaces.
 struct Journal {

@@ -369,6 +369,7 @@ void Parser::parseFunction() {
   expect("(");
   parseList(")", [&] { parseParameter(); });
   F->Strict = accept("strict");
+  F->Tuned = accept("tuned");
   if (accept("files")) {
     expect("(");
     parseList(

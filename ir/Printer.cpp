@@ -229,6 +229,8 @@ void Printer::printFunction() {
   OS << ')';
   if (F.Strict)
     OS << " strict";
+  if (F.Tuned)
+    OS << " tuned";
   if (Locations && !F.Files.empty()) {
     OS << " files(";
     llvm::interleaveComma(F.Files, OS,

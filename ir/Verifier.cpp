@@ -157,7 +157,7 @@ Signature signatureOf(const Op &O) {
             "an i64, three ptr and a size of 1, 2, 4 or 8"};
   case OpKind::Machine:
     return {In.empty() && O.Attrs.Integers.size() == 1 &&
-                LanesBelow(int64_t(MachineFact::Grain) + 1),
+                LanesBelow(int64_t(MachineFact::Lookahead) + 1),
             "only the number of a fact"};
   case OpKind::Fail:
     return {In.empty() ||

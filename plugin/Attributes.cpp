@@ -9,9 +9,9 @@ using namespace clang;
 namespace cuke::plugin {
 namespace {
 
-constexpr const char *ScopedNames[] = {"cuke::kernel", "cuke::strict",
+constexpr const char *ScopedNames[] = {"cuke::kernel",  "cuke::strict",
                                        "cuke::require", "cuke::block_size",
-                                       "cuke::pure"};
+                                       "cuke::pure",    "cuke::tune"};
 
 const char *scopedName(Mark Which) {
   return ScopedNames[static_cast<unsigned>(Which)];
@@ -167,6 +167,8 @@ void registerAttributes() {
       "cuke-block-size", "");
   static const ParsedAttrInfoRegistry::Add<MarkInfo<Mark::Pure>> Pure(
       "cuke-pure", "");
+  static const ParsedAttrInfoRegistry::Add<MarkInfo<Mark::Tune>> Tune(
+      "cuke-tune", "");
 }
 
 void checkAttributes(ASTContext &Context) {
@@ -182,7 +184,8 @@ void checkAttributes(ASTContext &Context) {
       checkBlockSizesAgree(*Function, Context.getDiagnostics());
       continue;
     }
-    for (const Mark Which : {Mark::Strict, Mark::Require, Mark::BlockSize})
+    for (const Mark Which :
+         {Mark::Strict, Mark::Require, Mark::BlockSize, Mark::Tune})
       if (const Attr *Alone = markOn(*Function, Which))
         reportMisuse(Context.getDiagnostics(), Alone->getLocation(), Which,
                      "cuke: [[%0]] needs [[cuke::kernel]] beside it");

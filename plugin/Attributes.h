@@ -1,5 +1,5 @@
 /// The attributes `cuke::kernel`, `cuke::strict`, `cuke::require`,
-/// `cuke::block_size` and `cuke::pure`.
+/// `cuke::block_size`, `cuke::pure` and `cuke::tune`.
 #ifndef CUKE_PLUGIN_ATTRIBUTES_H
 #define CUKE_PLUGIN_ATTRIBUTES_H
 
@@ -21,7 +21,7 @@ void registerAttributes();
 /// coroutines.
 void checkAttributes(clang::ASTContext &Context);
 
-enum class Mark : uint8_t { Kernel, Strict, Require, BlockSize, Pure };
+enum class Mark : uint8_t { Kernel, Strict, Require, BlockSize, Pure, Tune };
 
 /// Whether any declaration of \p Function, or of its template, has \p Which.
 bool hasMark(const clang::FunctionDecl &Function, Mark Which);

@@ -44,7 +44,7 @@ void Finder::visit(const Decl *D) {
       Function && Function->doesThisDeclarationHaveABody() &&
       Function->getBody() &&
       (hasMark(*Function, Mark::Kernel) || hasMark(*Function, Mark::Strict) ||
-       hasMark(*Function, Mark::Require) ||
+       hasMark(*Function, Mark::Tune) || hasMark(*Function, Mark::Require) ||
        hasMark(*Function, Mark::BlockSize)))
     Found.push_back(Function);
   if (const auto *Scope = dyn_cast<DeclContext>(D))

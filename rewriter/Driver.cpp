@@ -146,6 +146,8 @@ llvm::Expected<OptimizedVariants> Driver::optimize(const Kernel &K,
   OptimizedVariants Results;
   for (const Region &R : K.Regions)
     for (const Variant &V : R.Variants) {
+      V.Code->Tuned =
+          Opts.Tune || plugin::hasMark(*K.Definition, plugin::Mark::Tune);
       llvm::Expected<const Optimized &> Result =
           Optimize.optimize(*V.Code, K.Definition->getNameAsString(), Choices);
       if (!Result)
@@ -162,9 +164,8 @@ llvm::Expected<OptimizedVariants> Driver::optimize(const Kernel &K) {
     return optimize(K, {});
 
   unsigned BlockSize = plugin::blockSizeOf(*K.Definition);
-  llvm::Expected<OptimizedVariants> Results =
-      optimize(K, {/*Gpu=*/true, BlockSize ? BlockSize : Opts.BlockSize,
-                   Opts.OpenCl});
+  llvm::Expected<OptimizedVariants> Results = optimize(
+      K, {/*Gpu=*/true, BlockSize ? BlockSize : Opts.BlockSize, Opts.OpenCl});
   if (Results)
     return Results;
   // A target that is on by default must not cost the user the CPU code.

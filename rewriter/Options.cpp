@@ -100,6 +100,8 @@ Error Options::set(StringRef Option) {
     return checkReportFile(Value);
   } else if (Option == "checked") {
     Checked = true;
+  } else if (Option == "tune") {
+    Tune = true;
   } else if (Option == "dump-ir") {
     DumpIR = true;
   } else if (Option == "dump-code") {
@@ -133,7 +135,7 @@ Error Options::set(StringRef Option) {
     return createStringError(
         "unknown option '" + Option +
         "'; the options are targets=LIST, report, report=FILE.json, "
-        "cuda-arch=LIST, cuda-path=DIR, block-size=N, checked, dump-ir, "
+        "cuda-arch=LIST, cuda-path=DIR, block-size=N, checked, tune, dump-ir, "
         "dump-code, dump-cuda, dump-cuda=FILE.cu, dump-opencl, "
         "load=FILE, add-pass=LIST, backend=NAME, time-limit=SECONDS and "
         "optimizer=PATH");

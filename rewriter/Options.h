@@ -24,6 +24,7 @@ struct Options {
   bool PrintReport = false;
   std::string ReportFile;
   bool Checked = false;
+  bool Tune = false;
   bool DumpIR = false;
   bool DumpCode = false;
   bool DumpCuda = false;

@@ -62,8 +62,8 @@ void TaskCutter::limitTasks() {
   StepsPerBlock = evenPiece(Steps, Layout.MostSteps);
   const Int ColumnBytes =
       StepsPerBlock * (Nest.ColumnInputs.size() * Layout.ElementBytes);
-  MostColumns = clamp(C.machine(MachineFact::Cache2) / 2 / ColumnBytes, Lanes,
-                      128 * Lanes);
+  MostColumns = clamp(C.roomForTiles(MachineFact::Cache2) / 2 / ColumnBytes,
+                      Lanes, 128 * Lanes);
   MostRows = MaxSumBytes / (least(Columns, MostColumns) *
                             (Nest.sums().size() * Layout.ElementBytes));
   Threads = clamp(multiplyAdds(Batches) / (C.machine(MachineFact::Grain) * 8),

@@ -12,6 +12,12 @@ Int Code::machine(MachineFact Fact) {
   return (*this)(Query->result());
 }
 
+Int Code::roomForTiles(MachineFact Cache) {
+  return B.function().Tuned
+             ? machine(Cache) * machine(MachineFact::TilePercent) / 100
+             : machine(Cache);
+}
+
 Value *Code::allocate(Int Bytes, llvm::StringRef Name) {
   constexpr int64_t MaxOnStack = 16 << 10;
   if (const int64_t Size = Bytes.V->asInteger().value_or(INT64_MAX);

@@ -29,6 +29,9 @@ public:
   Int operator()(Value *V) { return {this, V}; }
   Int operator()(std::integral auto Number) { return {this, B.i64(Number)}; }
   Int machine(MachineFact Fact);
+  /// The bytes of \p Cache, for tiles whose size changes no rounding. In a
+  /// tuned function, they vary from call to call.
+  Int roomForTiles(MachineFact Cache);
   Int select(Int Condition, auto A, auto Otherwise) {
     return (*this)(B.select(Condition, (*this)(A), (*this)(Otherwise)));
   }

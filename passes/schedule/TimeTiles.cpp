@@ -186,13 +186,13 @@ Values TimeTiles::build(Code &C, Nest &Analysis, Op &Root) {
   const Int Steps = most(C(Root.operand(0)), 0);
   const Int Threads = C.machine(MachineFact::Threads);
   const Int Bytes = bytesPerPosition(C, Analysis);
-  const Int Block = most(C.machine(MachineFact::Cache1) / 2 / Bytes, 1);
+  const Int Block = most(C.roomForTiles(MachineFact::Cache1) / 2 / Bytes, 1);
 
   const auto StepSlant = static_cast<int64_t>(Stages.size()) * Reach;
   Int Round = most(Steps, 1), MostStrips = Length;
   if (Reach) {
     const auto StepsIn = [&](MachineFact Cache) {
-      return C.machine(Cache) / 2 / Bytes / StepSlant;
+      return C.roomForTiles(Cache) / 2 / Bytes / StepSlant;
     };
     const Int Cached = most(StepsIn(MachineFact::Cache2),
                             least(StepsIn(MachineFact::Cache3), 4));
