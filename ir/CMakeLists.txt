@@ -12,7 +12,10 @@ add_library(cuke_ir STATIC
   Memory.cpp
   Parser.cpp
   Printer.cpp
+  Remark.cpp
   RemarkJson.cpp
+  ScheduleNames.cpp
+  ScheduleSyntax.cpp
   Syntax.cpp
   Type.cpp
   Verifier.cpp)

@@ -191,6 +191,7 @@ struct Attributes {
   bool Kept = false;
   bool Tensor = false;
   bool Checked = false;
+  bool Tiles = false;
   ir::Role Role = ir::Role::None;
   MathFn Callee = MathFn::Sqrt;
   uint64_t Size = 0;
@@ -319,6 +320,30 @@ struct PointerFacts {
   friend bool operator==(const PointerFacts &, const PointerFacts &) = default;
 };
 
+/// A loop as a schedule names it.
+struct NamedLoop {
+  std::string Name;
+  /// Which of the nested loops at one place, as those of a tensor operator are.
+  unsigned Depth = 0;
+  /// Of its tiles, or how far to unroll it.
+  int64_t Size = 0;
+  Location Where;
+
+  friend bool operator==(const NamedLoop &, const NamedLoop &) = default;
+};
+
+enum class RequestKind : uint8_t;
+
+/// One part of a schedule; see Schedule.h.
+struct Request {
+  RequestKind What{};
+  llvm::SmallVector<NamedLoop, 1> Loops;
+  std::string Array;
+  int64_t Size = 0;
+
+  friend bool operator==(const Request &, const Request &) = default;
+};
+
 /// One region of a kernel. The body's arguments are the parameters, and its
 /// yield gives the results.
 class Function {
@@ -334,6 +359,10 @@ public:
   /// The code is to leave to autotuning what cannot change a result.
   bool Tuned = false;
   std::vector<std::string> Files;
+  /// What a schedule calls the loops at each place.
+  std::map<Location, std::string> LoopNames;
+  /// How the user wants the loops to run.
+  std::vector<Request> Schedule;
 
   Block &body() { return Body; }
   const Block &body() const { return Body; }

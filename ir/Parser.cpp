@@ -2,6 +2,7 @@
 
 #include "ir/Lexer.h"
 #include "ir/Printer.h"
+#include "ir/Schedule.h"
 #include "ir/Syntax.h"
 #include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/MapVector.h"
@@ -375,7 +376,21 @@ void Parser::parseFunction() {
     parseList(
         ")", [&] { F->Files.push_back(expect(Token::String, "a path").Text); });
   }
+  if (accept("loops")) {
+    expect("(");
+    parseList(")", [&] {
+      const std::string Name = expect(Token::String, "a loop's name").Text;
+      expect("loc");
+      F->LoopNames[parseLocation()] = Name;
+    });
+  }
+  std::optional<Token> Schedule;
+  if (accept("schedule"))
+    Schedule = expect(Token::String, "a schedule");
   parseOps(F->body());
+  if (Schedule && !failed())
+    if (llvm::Error Fault = setSchedule(*F, Schedule->Text))
+      fail(*Schedule, "in the schedule, " + toString(std::move(Fault)));
 }
 
 llvm::Expected<std::vector<std::unique_ptr<Function>>> Parser::parseAll() {

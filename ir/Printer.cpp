@@ -1,6 +1,7 @@
 #include "ir/Printer.h"
 
 #include "ir/Builder.h"
+#include "ir/Schedule.h"
 #include "ir/Syntax.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
@@ -66,6 +67,27 @@ void printConstant(const Value &V, llvm::raw_ostream &OS) {
     OS << V.bits();
   }
   OS << ':' << spellingOf(Ty);
+}
+
+void printLocation(Location Loc, llvm::raw_ostream &OS) {
+  if (Loc.Line == 0)
+    OS << " loc(?)";
+  else
+    OS << " loc(" << Loc.File << ':' << Loc.Line << ':' << Loc.Column << ')';
+}
+
+/// Loops are known by their locations, so this means nothing without those.
+void printSchedule(const Function &F, llvm::raw_ostream &OS) {
+  if (!F.LoopNames.empty()) {
+    OS << " loops(";
+    llvm::interleaveComma(F.LoopNames, OS, [&](const auto &Loop) {
+      OS << inQuotes(Loop.second);
+      printLocation(Loop.first, OS);
+    });
+    OS << ')';
+  }
+  if (!F.Schedule.empty())
+    OS << " schedule " << inQuotes(spellingOf(F.Schedule));
 }
 
 class Printer {
@@ -208,11 +230,8 @@ void Printer::printOps(const Block &B, unsigned Depth) {
   for (const Op &O : B) {
     OS.indent(2 * (Depth + 1));
     printHeading(O);
-    if (Locations && O.Loc.Line == 0)
-      OS << " loc(?)";
-    else if (Locations)
-      OS << " loc(" << O.Loc.File << ':' << O.Loc.Line << ':' << O.Loc.Column
-         << ')';
+    if (Locations)
+      printLocation(O.Loc, OS);
     for (unsigned Index = 0; Index < O.numBlocks(); ++Index) {
       printArguments(O.block(Index), impliedArguments(O, Index));
       printOps(O.block(Index), Depth + 1);
@@ -237,6 +256,8 @@ void Printer::printFunction() {
                           [&](StringRef Path) { OS << inQuotes(Path); });
     OS << ')';
   }
+  if (Locations)
+    printSchedule(F, OS);
   printOps(F.body(), 0);
   OS << '\n';
 }

@@ -29,6 +29,7 @@ inline constexpr Flag<Attributes> OpFlags[] = {
     {"kept", &Attributes::Kept},
     {"tensor", &Attributes::Tensor},
     {"checked", &Attributes::Checked},
+    {"tiles", &Attributes::Tiles},
 };
 
 /// In the order of `Role`.

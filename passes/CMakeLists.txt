@@ -82,6 +82,7 @@ add_library(cuke_passes STATIC
   reorder/SkipFills.cpp
   reorder/Statements.cpp
   reorder/SwapBuffers.cpp
+  requests/Choices.cpp
   schedule/Bands.cpp
   schedule/Compaction.cpp
   schedule/Owners.cpp

@@ -1,12 +1,14 @@
 #include "passes/Report.h"
 
+#include "passes/requests/Choices.h"
+
 namespace cuke::passes {
 
 std::string quoted(llvm::StringRef Name, llvm::StringRef Otherwise) {
   return Name.empty() ? Otherwise.str() : "'" + Name.str() + "'";
 }
 
-Report::Report(ir::Function &F) : F(F) {
+Report::Report(ir::Function &F) : F(F), Chosen(std::make_shared<Choices>(F)) {
   F.body().walk([&](const ir::Op &O) {
     if (O.isLoop() || O.is(ir::OpKind::Threads))
       Loops[O.Loc];
@@ -42,10 +44,18 @@ void Report::guarded(const ir::Op &Loop, llvm::StringRef Checks) {
   Loops[Loop.Loc].Checks = Checks;
 }
 
-void Report::threaded(const ir::Op &Loop) { Loops[Loop.Loc].Threaded = true; }
+void Report::threaded(const ir::Op &Loop) {
+  Loops[Loop.Loc].Threaded = true;
+  Chosen->chose(ir::RequestKind::Parallel, Loop.Loc);
+}
+
+void Report::keptOnOneThread(const ir::Op &Loop) {
+  Loops[Loop.Loc].OnOneThread = true;
+}
 
 void Report::vectorized(const ir::Op &Loop) {
   Loops[Loop.Loc].Vectorized = true;
+  Chosen->chose(ir::RequestKind::Vectorize, Loop.Loc);
 }
 
 void Report::notVectorized(const ir::Op &Loop, const Obstacle &Why) {
@@ -64,7 +74,18 @@ void Report::notOnDevice(const ir::Op &Loop, const Obstacle &Why) {
   Loops[Loop.Loc].NotOnDevice = Why;
 }
 
+std::optional<Obstacle> Report::whySequential(ir::Location Loop) const {
+  const auto Found = Loops.find(Loop);
+  return Found == Loops.end() ? std::nullopt : Found->second.Sequential;
+}
+
+std::optional<Obstacle> Report::whyScalar(ir::Location Loop) const {
+  const auto Found = Loops.find(Loop);
+  return Found == Loops.end() ? std::nullopt : Found->second.Scalar;
+}
+
 void Report::addDeviceNotes(const Report &OfCopy) {
+  Chosen->addDeviceNotes(*OfCopy.Chosen);
   for (auto &[Loc, Loop] : Loops)
     if (const auto Copy = OfCopy.Loops.find(Loc); Copy != OfCopy.Loops.end()) {
       Loop.OnDevice = Copy->second.OnDevice;
@@ -89,8 +110,11 @@ void Report::Entry::describeCpu(ir::Remark &Line) const {
   Line.Outcome = Threaded && Vectorized ? "threaded and vectorized"
                  : Threaded             ? "threaded"
                  : Vectorized           ? "vectorized"
+                 : OnOneThread          ? "sequential"
                                         : "within a faster loop";
   Line.Detail = RaisedAs;
+  if (OnOneThread && !Threaded)
+    Line.Detail += ", which the schedule keeps on one thread";
   if (!Checks.empty())
     Line.Detail += "; " + Checks;
   if (!Vectorized && Scalar) {
@@ -127,6 +151,7 @@ std::vector<ir::Remark> Report::remarks() const {
     for (const std::string &Change : Loop.Changes)
       Line.Detail += "; " + Change;
     (Loop.OnDevice.empty() ? *Worker : Loop).describeDevice(Line);
+    Chosen->annotate(Loc, Line);
   }
   return All;
 }

@@ -9,7 +9,16 @@ namespace cuke::passes {
 /// Why something was not done, in the user's terms.
 struct Obstacle {
   std::string Reason, Remedy;
+  /// The two ends of the dependence in the way, if it is one.
+  struct End {
+    ir::Location Where;
+    /// Such as "'a' is written".
+    std::string What;
+  };
+  std::vector<End> Ends;
 };
+
+class Choices;
 
 /// Gathers what the passes have to say about each of the user's loops. A loop
 /// is known by its location, which its copies share.
@@ -27,6 +36,7 @@ public:
   void fused(const ir::Op &Loop, const ir::Op &Into);
   void guarded(const ir::Op &Loop, llvm::StringRef Checks);
   void threaded(const ir::Op &Loop);
+  void keptOnOneThread(const ir::Op &Loop);
   void vectorized(const ir::Op &Loop);
   void notVectorized(const ir::Op &Loop, const Obstacle &Why);
   /// \p How is the mapping: "a thread for each iteration".
@@ -35,6 +45,12 @@ public:
   void notOnDevice(const ir::Op &Loop, const Obstacle &Why);
   /// Adds what became of the same loops in a copy that was made for a device.
   void addDeviceNotes(const Report &OfCopy);
+
+  /// The same story in the notation of schedules.
+  Choices &choices() const { return *Chosen; }
+  /// Why \p Loop has no threads, or no vectors, if a pass has said.
+  std::optional<Obstacle> whySequential(ir::Location Loop) const;
+  std::optional<Obstacle> whyScalar(ir::Location Loop) const;
 
   /// In source order.
   std::vector<ir::Remark> remarks() const;
@@ -46,7 +62,7 @@ private:
     /// The loop that does its work now, if another does.
     std::optional<ir::Location> Into;
     std::optional<Obstacle> Sequential, Scalar, NotOnDevice;
-    bool Threaded = false, Vectorized = false;
+    bool Threaded = false, Vectorized = false, OnOneThread = false;
 
     void describeCpu(ir::Remark &Line) const;
     void describeDevice(ir::Remark &Line) const;
@@ -54,6 +70,7 @@ private:
 
   const ir::Function &F;
   std::map<ir::Location, Entry> Loops;
+  std::shared_ptr<Choices> Chosen;
 };
 
 /// `'name'`, or \p Otherwise if there is no name.

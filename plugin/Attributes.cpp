@@ -9,9 +9,9 @@ using namespace clang;
 namespace cuke::plugin {
 namespace {
 
-constexpr const char *ScopedNames[] = {"cuke::kernel",  "cuke::strict",
-                                       "cuke::require", "cuke::block_size",
-                                       "cuke::pure",    "cuke::tune"};
+constexpr const char *ScopedNames[] = {
+    "cuke::kernel", "cuke::strict", "cuke::require", "cuke::block_size",
+    "cuke::pure",   "cuke::tune",   "cuke::schedule"};
 
 const char *scopedName(Mark Which) {
   return ScopedNames[static_cast<unsigned>(Which)];
@@ -74,6 +74,35 @@ unsigned blockSizeIn(Sema &S, const ParsedAttr &Written) {
              : 0;
 }
 
+/// Null unless \p Written has one argument, which is a plain string.
+const StringLiteral *stringIn(const ParsedAttr &Written) {
+  const auto *Literal =
+      Written.getNumArgs() == 1 && Written.isArgExpr(0)
+          ? dyn_cast<StringLiteral>(
+                Written.getArgAsExpr(0)->IgnoreParenImpCasts())
+          : nullptr;
+  return Literal && Literal->getCharByteWidth() == 1 ? Literal : nullptr;
+}
+
+/// The schedule in its usual spelling; nothing, after an error, if it is none.
+std::optional<std::string> scheduleIn(Sema &S, const ParsedAttr &Written) {
+  const StringLiteral *Text = stringIn(Written);
+  if (!Text) {
+    reportMisuse(S.getDiagnostics(), Written.getLoc(), Mark::Schedule,
+                 "cuke: [[%0]] takes one string, such as \"tile(i=32, j=64); "
+                 "parallel(i)\"");
+    return std::nullopt;
+  }
+  auto Requests = ir::parseSchedule(Text->getString());
+  if (Requests)
+    return ir::spellingOf(*Requests);
+  S.Diag(Text->getBeginLoc(),
+         S.getDiagnostics().getCustomDiagID(DiagnosticsEngine::Error,
+                                            "cuke: in the schedule, %0"))
+      << toString(Requests.takeError()) << Text->getSourceRange();
+  return std::nullopt;
+}
+
 template <Mark Which> class MarkInfo : public ParsedAttrInfo {
 public:
   MarkInfo() {
@@ -110,14 +139,12 @@ public:
 private:
   /// What to keep; nothing, after an error, if the arguments are wrong.
   static std::optional<std::string> textOf(Sema &S, const ParsedAttr &Written) {
-    if (Which == Mark::Pure && Written.getNumArgs() != 0) {
-      const auto *Body =
-          Written.getNumArgs() == 1 && Written.isArgExpr(0)
-              ? dyn_cast<StringLiteral>(
-                    Written.getArgAsExpr(0)->IgnoreParenImpCasts())
-              : nullptr;
-      if (Body && Body->getCharByteWidth() == 1 &&
-          !Body->getString().contains('\0'))
+    if (Which == Mark::Schedule) {
+      if (const std::optional<std::string> Text = scheduleIn(S, Written))
+        return scopedName(Which) + (" " + *Text);
+    } else if (Which == Mark::Pure && Written.getNumArgs() != 0) {
+      const StringLiteral *Body = stringIn(Written);
+      if (Body && !Body->getString().contains('\0'))
         return (scopedName(Which) + (" " + Body->getString())).str();
       reportMisuse(S.getDiagnostics(), Written.getLoc(), Which,
                    "cuke: [[%0]] takes at most one string, the body of the "
@@ -144,12 +171,12 @@ private:
   }
 };
 
-void checkBlockSizesAgree(const FunctionDecl &Function,
-                          DiagnosticsEngine &Diagnostics) {
-  const auto Sizes = marksOn(Function, Mark::BlockSize);
-  for (const SwiftAttrAttr *Size : Sizes)
-    if (Size->getAttribute() != Sizes.front()->getAttribute())
-      return reportMisuse(Diagnostics, Size->getLocation(), Mark::BlockSize,
+void checkValuesAgree(const FunctionDecl &Function, Mark Which,
+                      DiagnosticsEngine &Diagnostics) {
+  const auto Marks = marksOn(Function, Which);
+  for (const SwiftAttrAttr *Each : Marks)
+    if (Each->getAttribute() != Marks.front()->getAttribute())
+      return reportMisuse(Diagnostics, Each->getLocation(), Which,
                           "cuke: this kernel has two different values of "
                           "[[%0]]; keep one");
 }
@@ -169,6 +196,8 @@ void registerAttributes() {
       "cuke-pure", "");
   static const ParsedAttrInfoRegistry::Add<MarkInfo<Mark::Tune>> Tune(
       "cuke-tune", "");
+  static const ParsedAttrInfoRegistry::Add<MarkInfo<Mark::Schedule>> Schedule(
+      "cuke-schedule", "");
 }
 
 void checkAttributes(ASTContext &Context) {
@@ -181,11 +210,12 @@ void checkAttributes(ASTContext &Context) {
                      Mark::Kernel,
                      "cuke: a coroutine cannot be a [[%0]]; move its loops "
                      "into a function of their own");
-      checkBlockSizesAgree(*Function, Context.getDiagnostics());
+      for (const Mark Which : {Mark::BlockSize, Mark::Schedule})
+        checkValuesAgree(*Function, Which, Context.getDiagnostics());
       continue;
     }
-    for (const Mark Which :
-         {Mark::Strict, Mark::Require, Mark::BlockSize, Mark::Tune})
+    for (const Mark Which : {Mark::Strict, Mark::Require, Mark::BlockSize,
+                             Mark::Tune, Mark::Schedule})
       if (const Attr *Alone = markOn(*Function, Which))
         reportMisuse(Context.getDiagnostics(), Alone->getLocation(), Which,
                      "cuke: [[%0]] needs [[cuke::kernel]] beside it");
@@ -201,6 +231,15 @@ unsigned blockSizeOf(const FunctionDecl &Function) {
   if (const SwiftAttrAttr *Kept = markOn(Function, Mark::BlockSize))
     Kept->getAttribute().split(' ').second.getAsInteger(10, Threads);
   return Threads;
+}
+
+WrittenSchedule scheduleOf(const FunctionDecl &Function) {
+  const SwiftAttrAttr *Kept = markOn(Function, Mark::Schedule);
+  if (!Kept)
+    return {};
+  return {
+      llvm::cantFail(ir::parseSchedule(Kept->getAttribute().split(' ').second)),
+      Kept->getRange()};
 }
 
 StringRef cudaBodyOf(const FunctionDecl &Function) {

@@ -1,10 +1,10 @@
 /// The attributes `cuke::kernel`, `cuke::strict`, `cuke::require`,
-/// `cuke::block_size`, `cuke::pure` and `cuke::tune`.
+/// `cuke::block_size`, `cuke::pure`, `cuke::tune` and `cuke::schedule`.
 #ifndef CUKE_PLUGIN_ATTRIBUTES_H
 #define CUKE_PLUGIN_ATTRIBUTES_H
 
-#include "llvm/ADT/StringRef.h"
-#include <cstdint>
+#include "ir/Schedule.h"
+#include "clang/Basic/SourceLocation.h"
 
 namespace clang {
 class ASTContext;
@@ -17,11 +17,19 @@ namespace cuke::plugin {
 void registerAttributes();
 
 /// Reports, as errors, the misuses that show only once the whole translation
-/// unit is parsed: another attribute without `kernel`, two block sizes, and
-/// coroutines.
+/// unit is parsed: another attribute without `kernel`, two block sizes or
+/// schedules, and coroutines.
 void checkAttributes(clang::ASTContext &Context);
 
-enum class Mark : uint8_t { Kernel, Strict, Require, BlockSize, Pure, Tune };
+enum class Mark : uint8_t {
+  Kernel,
+  Strict,
+  Require,
+  BlockSize,
+  Pure,
+  Tune,
+  Schedule
+};
 
 /// Whether any declaration of \p Function, or of its template, has \p Which.
 bool hasMark(const clang::FunctionDecl &Function, Mark Which);
@@ -29,13 +37,18 @@ bool hasMark(const clang::FunctionDecl &Function, Mark Which);
 /// The argument of \p Function's `block_size`, or else zero.
 unsigned blockSizeOf(const clang::FunctionDecl &Function);
 
+struct WrittenSchedule {
+  /// Their loops have names, but no places.
+  std::vector<ir::Request> Requests;
+  /// Invalid if there is no such attribute.
+  clang::SourceRange Where;
+};
+WrittenSchedule scheduleOf(const clang::FunctionDecl &Function);
+
 /// The argument of \p Function's `pure`, or else empty.
 llvm::StringRef cudaBodyOf(const clang::FunctionDecl &Function);
 
-/// CUDA's blocks are made of warps of 32 threads.
-constexpr bool isValidBlockSize(uint64_t Threads) {
-  return Threads >= 32 && Threads <= 1024 && Threads % 32 == 0;
-}
+using ir::isValidBlockSize;
 
 /// False if \p Function is `noexcept`, or has an attribute that implies it.
 bool mayThrow(const clang::FunctionDecl &Function);

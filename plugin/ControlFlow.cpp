@@ -173,6 +173,8 @@ void Lifter::stopAfterJumps(ir::Block &Header, size_t FirstJump) {
 
 void Lifter::repeat(Value *Count, llvm::function_ref<void(Value *)> Body) {
   const llvm::SaveAndRestore Depth(LoopDepth);
+  if (B.Loc.Line != 0)
+    nameLoop(nullptr);
   Value *Counter = B.allocate(8, "index");
   B.store(B.i64(0), Counter);
   auto Index = [&] { return B.load(Scalar::I64, Counter); };

@@ -45,7 +45,8 @@ void Finder::visit(const Decl *D) {
       Function->getBody() &&
       (hasMark(*Function, Mark::Kernel) || hasMark(*Function, Mark::Strict) ||
        hasMark(*Function, Mark::Tune) || hasMark(*Function, Mark::Require) ||
-       hasMark(*Function, Mark::BlockSize)))
+       hasMark(*Function, Mark::BlockSize) ||
+       hasMark(*Function, Mark::Schedule)))
     Found.push_back(Function);
   if (const auto *Scope = dyn_cast<DeclContext>(D))
     for (const Decl *Member : Scope->decls())

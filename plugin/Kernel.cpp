@@ -3,6 +3,7 @@
 #include "plugin/Attributes.h"
 #include "plugin/Definitions.h"
 #include "plugin/Layout.h"
+#include "plugin/LoopNames.h"
 #include "plugin/Regions.h"
 
 using namespace clang;
@@ -54,6 +55,7 @@ std::vector<Kernel> liftKernels(ASTContext &Context, bool StrictAliasing,
     Found.Required = hasMark(*Found.Definition, Mark::Require);
     chooseRegions(Found, {Context, AllUses, StrictAliasing, Found.Strict,
                           canNameReturnType(Found, Context), Checked});
+    nameLoops(Found, Context.getSourceManager());
   }
   return Kernels;
 }

@@ -94,6 +94,8 @@ struct Kernel {
   bool Strict = false, Required = false;
   std::vector<Region> Regions;
   std::vector<Decline> Declines;
+  /// What a schedule calls its loops, also those that are in no region.
+  std::vector<std::string> LoopNames;
 };
 
 /// Lifts every kernel defined in \p Context, which must be free of errors.

@@ -144,6 +144,10 @@ private:
     ir::Location SavedLoc;
   };
 
+  // LoopNames.cpp
+  /// Names the loop that starts here. \p Written is null if cuke made it up.
+  void nameLoop(const Stmt *Written);
+
   // Lifter.cpp: places in the source, obstacles, and shorthands.
   /// \p Declared gets a note.
   [[noreturn]] void decline(Cause Why, std::string Subject,

@@ -46,6 +46,7 @@ void Lifter::statement(const Stmt *S) {
   }
   if (isLoop(*S)) {
     Result.Loops.push_back(S->getBeginLoc());
+    nameLoop(S);
     MetTensorOperator |= frame().InTensorLibrary;
   }
   switch (S->getStmtClass()) {
