@@ -26,6 +26,7 @@ public:
       : Compiler(Compiler), Opts(std::move(Opts)) {}
 
   void HandleTranslationUnit(ASTContext &) override {
+    addDependencies(Compiler, Opts.Extensions);
     Rewrite Changes = optimizeKernels(Compiler, Opts, Reader::SameCompiler);
     if (!Changes.empty())
       diagnose(Compiler.getDiagnostics(), Changes.Required,
