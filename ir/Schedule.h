@@ -52,6 +52,9 @@ std::string spellingOf(const NamedLoop &Loop);
 std::string spellingOf(const Request &Asked);
 std::string spellingOf(llvm::ArrayRef<Request> Schedule);
 
+/// Orders \p Schedule by kind. Requests of one kind keep their order.
+void sortByKind(std::vector<Request> &Schedule);
+
 /// Tells equal names apart by their order: `i#1`, `j`, `i#2`.
 void numberRepeats(llvm::ArrayRef<std::string *> Names);
 

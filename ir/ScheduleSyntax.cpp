@@ -244,4 +244,11 @@ std::string spellingOf(llvm::ArrayRef<Request> Schedule) {
   return llvm::join(Parts, "; ");
 }
 
+void sortByKind(std::vector<Request> &Schedule) {
+  std::multimap<RequestKind, Request> ByKind;
+  for (const Request &Asked : Schedule)
+    ByKind.emplace(Asked.What, Asked);
+  llvm::copy(llvm::make_second_range(ByKind), Schedule.begin());
+}
+
 } // namespace cuke::ir

@@ -82,7 +82,17 @@ add_library(cuke_passes STATIC
   reorder/SkipFills.cpp
   reorder/Statements.cpp
   reorder/SwapBuffers.cpp
+  requests/ArrangeLoops.cpp
+  requests/Blocking.cpp
+  requests/Buffering.cpp
+  requests/CheckSchedule.cpp
   requests/Choices.cpp
+  requests/Legality.cpp
+  requests/PerfectNest.cpp
+  requests/Requests.cpp
+  requests/SelectRequests.cpp
+  requests/Tiling.cpp
+  requests/UnrollAsAsked.cpp
   schedule/Bands.cpp
   schedule/Compaction.cpp
   schedule/Owners.cpp

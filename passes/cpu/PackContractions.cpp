@@ -4,6 +4,7 @@
 #include "passes/cpu/Groups.h"
 #include "passes/cpu/Panels.h"
 #include "passes/loops/Staging.h"
+#include "passes/requests/Requests.h"
 
 namespace cuke::passes {
 namespace {
@@ -177,6 +178,7 @@ bool pack(Function &F, Op &Root, Report &Log) {
   const std::optional<Contraction> Nest = matchContraction(F, Root);
   if (!Nest)
     return false;
+  Log.choices().chose(RequestKind::Pack, Root.Loc);
   if (Nest->Key) {
     packGrouped(F, *Nest, Log);
     return true;
@@ -209,7 +211,8 @@ void stage(Function &F, Op &Root, const StagedSums &Sums, Report &Log) {
 
 void packContractions(Function &F, Report &Log) {
   for (Op *Root : outermostRaised(F.body())) {
-    if (pack(F, *Root, Log))
+    if (!scheduleAllows(F, Log, *Root, RequestKind::Pack) ||
+        pack(F, *Root, Log))
       continue;
     if (Op *Factored = factorDoubleSum(F, *Root)) {
       Root->replaceWith(Factored->results());

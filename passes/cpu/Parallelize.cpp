@@ -6,6 +6,7 @@
 #include "passes/loops/Dependences.h"
 #include "passes/loops/Segments.h"
 #include "passes/raise/Runs.h"
+#include "passes/requests/Requests.h"
 
 namespace cuke::passes {
 namespace {
@@ -24,7 +25,8 @@ constexpr int64_t EntriesPerRow = 4;
 
 class Splitter {
 public:
-  Splitter(Function &F, Op &Root) : F(F), Root(Root), B(F, &Root) {}
+  Splitter(Function &F, Op &Root, bool OnOneThread)
+      : F(F), Root(Root), OnOneThread(OnOneThread), B(F, &Root) {}
   void run();
 
 private:
@@ -39,6 +41,7 @@ private:
 
   Function &F;
   Op &Root;
+  bool OnOneThread;
   Builder B;
   Value *ChunkSize = nullptr, *Chunks = nullptr;
   /// Set if the loop within is cut up too, into pieces of this size.
@@ -56,6 +59,10 @@ Value *Splitter::buildCountOf(const Op &Loop) {
     return B.binary(OpKind::Div, B.cast(Rows->entries(C), Scalar::F64),
                     B.cast(most(C(Root.operand(0)), 1), Scalar::F64));
   }
+  // A tile is as long as it may be.
+  if (Loop.isCounted() && requestOn(F, Loop, RequestKind::Tile))
+    return number(static_cast<double>(
+        std::min<Wide>(rangeOf(Loop.operand(0)).High, INT32_MAX)));
   if (!Loop.isCounted() || isRagged(Loop) || expectedCount(Loop) < FlatGranule)
     return number(expectedCount(Loop));
   // Most likely a triangle.
@@ -82,7 +89,9 @@ Value *Splitter::buildWork(Op &Loop, double Lanes) {
 
 void Splitter::buildChunking(Value *Work, int64_t Granule) {
   Value *Count = Root.operand(0);
-  if (Root.Attrs.Coarse)
+  if (OnOneThread)
+    Work = number(0);
+  else if (Root.Attrs.Coarse)
     Work = B.mul(B.cast(Count, Scalar::F64), number(WorkForThreads));
   const auto Split = [&](Builder &Inner) {
     const auto DivideUp = [&](Value *Whole, Value *Part) {
@@ -112,7 +121,8 @@ void Splitter::buildChunking(Value *Work, int64_t Granule) {
 /// the number of pieces into which each is cut.
 Value *Splitter::buildPieces(Value *Work) {
   Op *Inner = perfectlyNested(Root);
-  if (Root.numResults() || Root.Attrs.Coarse || !Inner ||
+  if (Root.numResults() || Root.Attrs.Coarse || OnOneThread || !Inner ||
+      requestOn(F, *Inner, RequestKind::Serial) ||
       !Inner->is(OpKind::Generate) || Root.defines(Inner->operand(0)) ||
       rangeOf(Inner->operand(0)).High <= FlatGranule ||
       rangeOf(Root.operand(0)).Low >= MaxChunks ||
@@ -243,12 +253,41 @@ void Splitter::run() {
   Root.replaceWith(Merge->results());
 }
 
+/// The threads go to the outermost raised loop, so those round the one that the
+/// schedule names become plain loops.
+void makeWayForRequests(Function &F, Report &Log) {
+  const auto IsWanted = [&](const Op &O) {
+    return isRaised(O) && !O.Attrs.Cold &&
+           requestOn(F, O, RequestKind::Parallel);
+  };
+  for (const Op *Wanted : collect(F.body(), IsWanted)) {
+    llvm::SmallVector<Op *> Around;
+    for (Op *Outer = Wanted->parentOp(); Outer; Outer = Outer->parentOp())
+      if (isRaised(*Outer))
+        Around.push_back(Outer);
+    // Its tiles have the threads, or another request was there first.
+    if (llvm::any_of(Around, [&](const Op *Outer) { return IsWanted(*Outer); }))
+      continue;
+    for (Op *Outer : Around) {
+      Log.keptOnOneThread(*Outer);
+      Outer->Kind = OpKind::For;
+      Outer->Attrs.Combiners.clear();
+    }
+  }
+}
+
 } // namespace
 
 void parallelize(Function &F, Report &Log) {
+  makeWayForRequests(F, Log);
   for (Op *Loop : outermostRaised(F.body())) {
-    Log.threaded(*Loop);
-    Splitter(F, *Loop).run();
+    // Only the bodies of a `parallel` can have vectors.
+    const bool OnOneThread = requestOn(F, *Loop, RequestKind::Serial);
+    if (OnOneThread)
+      Log.keptOnOneThread(*Loop);
+    else
+      Log.threaded(*Loop);
+    Splitter(F, *Loop, OnOneThread).run();
   }
 }
 

@@ -3,6 +3,7 @@
 #include "passes/analysis/Interval.h"
 #include "passes/cpu/Cost.h"
 #include "passes/cpu/VectorLoop.h"
+#include "passes/requests/Requests.h"
 #include "passes/simplify/Simplify.h"
 
 namespace cuke::passes {
@@ -80,13 +81,18 @@ VectorPlanner::Choice VectorPlanner::choose(Op &Loop) {
     Result.Cost += blockCost(
         Body, Width, [&](const Op &Inner) { return InnerCosts[&Inner]; });
   }
+  const bool Asked = requestOn(F, Loop, RequestKind::Vectorize);
   const auto Decline = [&](const Obstacle &Why) {
-    if (!InnerVectors)
+    if (Asked || !InnerVectors)
       Result.WhyNot = Why;
     return Result;
   };
   if (!isCandidate(Loop))
     return Decline({});
+  if (!Asked && requestWithin(F, Loop, [](RequestKind Kind) {
+        return Kind == RequestKind::Vectorize;
+      }))
+    return Decline({"the schedule gives the vectors to a loop within it", ""});
 
   // The widest value fills a register. Which that is shows only on trying.
   const unsigned Guess = Width / 4;
@@ -103,9 +109,9 @@ VectorPlanner::Choice VectorPlanner::choose(Op &Loop) {
     return Decline({"its vector form would be too large",
                     "handle the borders in loops of their own, so that the "
                     "rest reads its arrays in order"});
-  if (Best.Gathers && isRagged(Loop))
+  if (!Asked && Best.Gathers && isRagged(Loop))
     return Decline({"its runs are likely too short for gathers to pay", ""});
-  if (Best.Cost / Lanes > Margin * Result.Cost)
+  if (!Asked && Best.Cost / Lanes > Margin * Result.Cost)
     return Decline(
         {"vectors would be no faster: too much of it goes lane by lane",
          "keep each field in an array of its own, and walk the arrays "

@@ -24,7 +24,7 @@ public:
   std::optional<VectorShape> shapeOf(Op &Loop);
 
   static bool isCandidate(const Op &Loop) {
-    return isRaised(Loop) && !Loop.Attrs.Coarse &&
+    return isRaised(Loop) && !Loop.Attrs.Coarse && !Loop.Attrs.Tiles &&
            Loop.Attrs.Role != Role::Blocks;
   }
 

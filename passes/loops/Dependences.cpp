@@ -8,6 +8,13 @@
 
 namespace cuke::passes {
 
+AccessList accessesIn(const Nest &Analysis, llvm::ArrayRef<Op *> Ops) {
+  AccessList All;
+  for (const Op *O : Ops)
+    All.append(Analysis.accessesIn(*O));
+  return All;
+}
+
 bool neverMeet(Nest &Analysis, const AccessList &First,
                const AccessList &Second, const Op &Within,
                llvm::ArrayRef<Row> When) {

@@ -27,6 +27,8 @@ inline Row together(Nest &Analysis, const Op &Loop) {
   return {positionIn(Analysis, Loop), positionIn(Analysis, Loop)};
 }
 
+AccessList accessesIn(const Nest &Analysis, llvm::ArrayRef<Op *> Ops);
+
 /// Whether none of \p First conflicts with any of \p Second, in one run of
 /// \p Within and where \p When holds.
 bool neverMeet(Nest &Analysis, const AccessList &First,

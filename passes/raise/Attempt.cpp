@@ -46,14 +46,17 @@ std::optional<Obstacle> Attempt::analyse(Nest &Analysis, Op &Loop,
   std::optional<Obstacle> Why = unknownTripCount();
   if (Loop.is(OpKind::For)) {
     // That puts code beside the loop, which the schedule would leave behind.
-    if (!Plan || Plan->keepsBodyWhole() || Loop.parentOp() != Root)
+    if (Plan ? Plan->keepsBodyWhole() || Loop.parentOp() != Root
+             : !Blocks->needsAccessesInPlace())
       keepInRegisters(Analysis, Loop, Accesses);
     Why = findConflict(Analysis, Loop, Accesses);
     Loop.Attrs.Independent = !Why;
   }
   if (&Loop == Root) {
-    if (Why)
+    if (Why && !MayStaySequential)
       return Why;
+    if (Why)
+      InnerObstacles[Loop.Loc] = *std::exchange(Why, std::nullopt);
     if (!ToDevice && !Analysis.Required.CheckedReads.empty()) {
       llvm::SmallVector<const Access *> Writes = Accesses;
       llvm::erase_if(Writes, [](auto *Of) { return !Of->writes(); });
@@ -140,7 +143,7 @@ std::optional<Obstacle> Attempt::raise(Op &Loop) {
     Why = findCombiners(F, Loop);
     Loop.Attrs.Independent = false;
   }
-  if (Why && &Loop == Root)
+  if (Why && &Loop == Root && !MayStaySequential)
     return Why;
   if (Why) {
     Log.sequential(Loop, *Why);
@@ -158,8 +161,9 @@ std::optional<Obstacle> Attempt::tryToRaise() {
   if (!isolate())
     return unknownTripCount();
   if (rangeOf(Root->operand(0)).High <= FewIterations &&
-      containsLoop(Root->block()))
+      containsLoop(Root->block()) && !isMentioned(F, *Root))
     return tooFewIterations();
+  MayStaySequential = Blocks.emplace(F, *Root, Log).startsAt(*Root);
 
   if (const auto Found = findSegments(*Root);
       std::exchange(OverSegments, Found.has_value()) && Found) {
@@ -176,6 +180,8 @@ std::optional<Obstacle> Attempt::tryToRaise() {
         ToDevice ? findUpdates(Analysis) : std::vector<Update>();
     if (auto Why = analyse(Analysis, *Root, Accesses))
       return Why;
+    if (auto Why = Blocks->check(Analysis, *Root))
+      return Why;
     if (ToDevice)
       leaveChecksToDevice(Analysis);
     normalizeAddresses(Analysis, /*KeepBuffers=*/bool(ToDevice));
@@ -189,6 +195,7 @@ std::optional<Obstacle> Attempt::tryToRaise() {
                    "that its rows lie in order"s;
     for (const Update &Each : Updates)
       makeAtomic(F, Each);
+    Blocks->build(Analysis);
   }
 
   simplify(Scope{F, Gate->block(0)});
@@ -255,6 +262,8 @@ std::optional<Obstacle> Attempt::run() {
   if (auto Why = Plan ? trySchedule() : tryToRaise())
     return Why;
   Log.guarded(Original, CheckText);
+  if (Blocks)
+    Blocks->report();
   FallBack =
       commit({.OnDevice = bool(ToDevice),
               .FromWithin = Checks || ToDevice || (Plan && Plan->mayGiveUp()),

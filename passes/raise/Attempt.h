@@ -4,6 +4,7 @@
 #include "passes/raise/CheckedReads.h"
 #include "passes/raise/RaiseLoops.h"
 #include "passes/raise/Trial.h"
+#include "passes/requests/Blocking.h"
 
 namespace cuke::passes {
 
@@ -43,6 +44,9 @@ private:
   Schedule *Plan;
   DeviceChecks LeftToDevice;
   bool Refused = false;
+  std::optional<Blocking> Blocks;
+  /// Whether the schedule has work for the loop even if it stays sequential.
+  bool MayStaySequential = false;
   std::optional<Segments> Ordered;
   std::optional<CheckedReads> Checks;
   Values SavedCopies;

@@ -15,6 +15,12 @@ Obstacle unknownTripCount() {
           "break or return"};
 }
 
+Obstacle unknownTripCount(llvm::StringRef Loop) {
+  return {"the number of iterations of " + Loop.str() +
+              " is not known when it starts",
+          unknownTripCount().Remedy};
+}
+
 Obstacle counterMayWrap() {
   return {"a counter may wrap round before it reaches its bound",
           "count with int or a 64-bit type"};
@@ -26,8 +32,17 @@ Obstacle tooFewIterations() {
           ""};
 }
 
-Obstacle conflictBetween(const Nest &Analysis, const Access &Write,
-                         const Access &Other) {
+static Obstacle withEnds(Obstacle Why, const Access &First,
+                         const Access &Second) {
+  for (const Access *End : {&First, &Second})
+    Why.Ends.push_back(
+        {End->Source->Loc,
+         nameOf(*End) + (End->writes() ? " is written" : " is read")});
+  return Why;
+}
+
+static Obstacle describeConflict(const Nest &Analysis, const Access &Write,
+                                 const Access &Other) {
   const std::string Name = nameOf(Write);
   if (Analysis.swapsBuffers() && Analysis.Scope.defines(Write.At.Base))
     return {"its buffers change places, so each iteration needs the one before",
@@ -54,11 +69,51 @@ Obstacle conflictBetween(const Nest &Analysis, const Access &Write,
           "if the old values are meant, write to a second array"};
 }
 
+Obstacle conflictBetween(const Nest &Analysis, const Access &Write,
+                         const Access &Other) {
+  Obstacle Why = describeConflict(Analysis, Write, Other);
+  return Why.Ends.empty() ? withEnds(Why, Write, Other) : Why;
+}
+
+/// None unless the trouble is that two arrays cannot be told apart.
+static std::optional<Obstacle>
+possibleOverlap(const Nest &Analysis, const Access &A, const Access &B) {
+  if (A.At.Base == B.At.Base || nameOf(A) == nameOf(B))
+    return std::nullopt;
+  return !A.At.Hull || Analysis.isIndirect(A) ? uncheckableRead(A, B)
+                                              : uncheckableRead(B, A);
+}
+
+Obstacle reversal(const Nest &Analysis, const Access &Earlier,
+                  const Access &Later) {
+  if (const auto Why = possibleOverlap(Analysis, Earlier, Later))
+    return *Why;
+  return withEnds(
+      {"an element of " + nameOf(Earlier) + " could be " +
+           (!Later.writes()     ? "read before it is written"
+            : !Earlier.writes() ? "overwritten before it is read"
+                                : "written twice in the wrong order"),
+       ""},
+      Earlier, Later);
+}
+
+Obstacle staleCopy(const Nest &Analysis, const Access &Copied,
+                   const Access &Other) {
+  if (const auto Why = possibleOverlap(Analysis, Copied, Other))
+    return *Why;
+  return withEnds({"an element of " + nameOf(Copied) +
+                       " could change while a copy of it is in use",
+                   ""},
+                  Copied, Other);
+}
+
 Obstacle uncheckableRead(const Access &Read, const Access &Write) {
-  return {"cuke cannot tell how far it reaches into " + nameOf(Read) +
-              ", which may overlap " + nameOf(Write),
-          "pass them as std::span or std::vector, or declare the pointers "
-          "__restrict"};
+  return withEnds(
+      {"cuke cannot tell how far it reaches into " + nameOf(Read) +
+           ", which may overlap " + nameOf(Write),
+       "pass them as std::span or std::vector, or declare the pointers "
+       "__restrict"},
+      Write, Read);
 }
 
 std::string describeChecks(const Nest &Analysis) {

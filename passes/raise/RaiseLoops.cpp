@@ -27,6 +27,11 @@ public:
 
 private:
   bool affords(llvm::ArrayRef<Op *> Loops);
+  /// The requests that a GPU follows fit all its methods.
+  bool allows(Op &Loop, RequestKind Change) {
+    return ToDevice || scheduleAllows(F, Log, Loop, Change);
+  }
+  std::optional<Obstacle> whyLeftToInnerLoops(Op &Loop) const;
   void fuseRuns(Block &Body);
   bool band(const LoopRun &Run);
   void bandRuns(Block &Body);
@@ -71,10 +76,17 @@ bool Raiser::band(const LoopRun &Run) {
   if (llvm::any_of(Run, [](Op *Loop) { return launches(*Loop); }))
     return false;
   const SchedulePtr Plan = asBands(Run, Log);
-  if (!Plan || !affords(Run))
+  if (!Plan || !affords(Run) ||
+      !scheduleAllows(F, Log, *Run.back(), RequestKind::Bands) ||
+      !llvm::all_of(llvm::drop_end(Run),
+                    [&](Op *Loop) { return scheduleAllowsFusion(F, *Loop); }))
     return false;
+  const Location Consumer = Run.back()->Loc;
   const Stretch Whole(F, Run);
-  return !Attempt(F, Whole.loop(), Log, nullptr, Plan.get()).run();
+  if (Attempt(F, Whole.loop(), Log, nullptr, Plan.get()).run())
+    return false;
+  Log.choices().chose(RequestKind::Bands, Consumer);
+  return true;
 }
 
 void Raiser::bandRuns(Block &Body) {
@@ -97,20 +109,31 @@ bool Raiser::reorder(Op &Loop, Block *(*Change)(const Reordering &, Op &)) {
 }
 
 bool Raiser::schedule(Op &Loop) {
-  using Recogniser = SchedulePtr (*)(Function &, Op &);
+  struct Method {
+    RequestKind Name;
+    SchedulePtr (*Recognise)(Function &, Op &);
+  };
   // Strips come before a scatter, since they keep every rounding.
-  static constexpr Recogniser ForCpu[] = {asCompaction, asScan,   asTimeTiles,
-                                          asScatter,    asPivots, asWavefront};
-  static constexpr Recogniser ForDevice[] = {asDeviceCompaction, asDeviceScan,
-                                             asSortedScatter};
-  for (const Recogniser Recognise :
+  static constexpr Method ForCpu[] = {{RequestKind::Filter, asCompaction},
+                                      {RequestKind::Scan, asScan},
+                                      {RequestKind::TimeTile, asTimeTiles},
+                                      {RequestKind::Scatter, asScatter},
+                                      {RequestKind::Pivot, asPivots},
+                                      {RequestKind::Wavefront, asWavefront}};
+  static constexpr Method ForDevice[] = {
+      {RequestKind::Filter, asDeviceCompaction},
+      {RequestKind::Scan, asDeviceScan},
+      {RequestKind::Scatter, asSortedScatter}};
+  const Location Place = Loop.Loc;
+  for (const auto &[Name, Recognise] :
        ToDevice ? llvm::ArrayRef(ForDevice) : llvm::ArrayRef(ForCpu)) {
     const SchedulePtr Plan = Recognise(F, Loop);
-    if (!Plan || !affords(&Loop))
+    if (!Plan || !allows(Loop, Name) || !affords(&Loop))
       continue;
     Attempt Try(F, Loop, Log, ToDevice, Plan.get());
     if (Try.run())
       continue;
+    Log.choices().chose(Name, Place);
     // Its loops have had their line in the report.
     if (Report Unread(F); Try.FallBack && !Try.FallBack->Attrs.Cold)
       Raiser(F, Unread, nullptr, 0).raiseEach(Try.FallBack->block());
@@ -119,14 +142,28 @@ bool Raiser::schedule(Op &Loop) {
   return false;
 }
 
+std::optional<Obstacle> Raiser::whyLeftToInnerLoops(Op &Loop) const {
+  if (launches(Loop))
+    return Obstacle{"it launches threads", ""};
+  const Request *Inner = requestWithin(F, Loop, [](RequestKind Kind) {
+    return isMethod(Kind) && Kind != RequestKind::TileColumns;
+  });
+  if (Inner && !isMentioned(F, Loop))
+    return Obstacle{"the schedule leaves the threads to " + spellingOf(*Inner),
+                    ""};
+  return std::nullopt;
+}
+
 void Raiser::raise(Op &Loop) {
-  if (launches(Loop)) {
-    Log.sequential(Loop, {"it launches threads", ""});
+  if (const std::optional<Obstacle> Why = whyLeftToInnerLoops(Loop)) {
+    Log.sequential(Loop, *Why);
     for (Block &Inner : Loop.blocks())
       optimize(Inner);
     return;
   }
-  if (reorder(Loop, exposeContraction))
+  if ((requestOn(F, Loop, RequestKind::Distribute) &&
+       allows(Loop, RequestKind::Distribute) && reorder(Loop, distribute)) ||
+      (allows(Loop, RequestKind::Pack) && reorder(Loop, exposeContraction)))
     return;
   std::optional<Obstacle> Why;
   bool OverSegments = false;
@@ -144,8 +181,10 @@ void Raiser::raise(Op &Loop) {
     return;
   Log.sequential(Loop, *Why);
   if (reorder(Loop, swapBuffers) || reorder(Loop, recomputeCarried) ||
-      reorder(Loop, privatize) || reorder(Loop, interchange) ||
-      schedule(Loop) || reorder(Loop, distribute))
+      reorder(Loop, privatize) ||
+      (allows(Loop, RequestKind::Reorder) && reorder(Loop, interchange)) ||
+      schedule(Loop) ||
+      (allows(Loop, RequestKind::Distribute) && reorder(Loop, distribute)))
     return;
   for (Block &Inner : Loop.blocks())
     optimize(Inner);

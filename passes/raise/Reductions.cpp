@@ -121,16 +121,53 @@ std::optional<Combiner::Kind> RunningValue::match() {
   return Kind;
 }
 
+/// The operation that computes \p V, even within the loop or branch that gives
+/// it.
+const Op *originOf(const Value *V) {
+  const Op *Source = V->definition();
+  if (!Source || (!Source->isCounted() && !Source->is(OpKind::If)))
+    return Source;
+  for (const Block &Body : Source->blocks())
+    if (const Op *Inner = originOf(Body.yield().operand(V->index()));
+        Inner && Source->contains(Inner))
+      return Inner;
+  return Source;
+}
+
+/// The first operation to use \p V, even within a loop that it is handed to.
+const Op *firstUserOf(const Value *V) {
+  const Op *First = nullptr;
+  for (const Op *User : V->users())
+    if (!First || precedes(*User, *First))
+      First = User;
+  if (First && First->isCounted())
+    for (auto [Initial, Argument] :
+         llvm::zip(initialValues(*First), carriedArguments(*First)))
+      if (Initial == V)
+        return firstUserOf(Argument);
+  return First;
+}
+
+} // namespace
+
+std::vector<Obstacle::End> endsOfCarried(const Op &Loop, unsigned Slot) {
+  const Value *Argument = carriedArguments(Loop)[Slot];
+  const std::string Name = quoted(Argument->Name, "a variable");
+  const Op *Writer = originOf(backEdge(Loop).operand(Slot)),
+           *Reader = firstUserOf(Argument);
+  return {{(Writer ? Writer : &Loop)->Loc, Name + " is set"},
+          {(Reader ? Reader : &Loop)->Loc, Name + " is used"}};
+}
+
 Obstacle carriedObstacle(const Op &Loop, unsigned Slot) {
   const std::string Name =
       quoted(carriedArguments(Loop)[Slot]->Name, "a variable");
   return {"each iteration uses the value that the one before left in " + Name,
           "compute " + Name +
               " from the loop's counter, or use it only to gather a sum, "
-              "product, minimum or maximum"};
+              "product, minimum or maximum",
+          endsOfCarried(Loop, Slot)};
 }
-
-} // namespace
 
 std::optional<Obstacle> findCombiners(Function &F, Op &Loop) {
   llvm::SmallVector<Combiner, 0> Combiners(Loop.numResults());
@@ -143,7 +180,8 @@ std::optional<Obstacle> findCombiners(Function &F, Op &Loop) {
     else if (F.Strict && Argument->type().isFloat() && *Kind <= Combiner::Mul)
       return Obstacle{"the kernel is strict, and another order would round " +
                           quoted(Argument->Name, "the result") + " differently",
-                      "remove [[cuke::strict]] to allow that"};
+                      "remove [[cuke::strict]] to allow that",
+                      endsOfCarried(Loop, Slot)};
     else
       Combiners[Slot].How = *Kind;
   }

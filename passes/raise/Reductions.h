@@ -19,6 +19,11 @@ std::optional<Obstacle> findCombiners(Function &F, Op &Loop);
 /// a copy of the original that runs if it met one.
 void splitOffNaNs(Function &F, Op &Loop);
 
+/// Where \p Loop sets the value that it carries in \p Slot, and where it uses
+/// it.
+std::vector<Obstacle::End> endsOfCarried(const Op &Loop, unsigned Slot);
+Obstacle carriedObstacle(const Op &Loop, unsigned Slot);
+
 /// "a map", "a sum and a maximum".
 std::string describeCombiners(const Op &Loop);
 

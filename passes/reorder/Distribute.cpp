@@ -1,6 +1,7 @@
 #include "passes/reorder/Reorder.h"
 #include "passes/reorder/Rewrite.h"
 #include "passes/reorder/Statements.h"
+#include "passes/requests/Choices.h"
 
 namespace cuke::passes {
 
@@ -31,6 +32,7 @@ Block *distribute(const Reordering &Task, Op &Loop) {
     return nullptr;
   Task.Log.reordered(Loop,
                      "split into " + std::to_string(Shares.size()) + " loops");
+  Task.Log.choices().chose(RequestKind::Distribute, Loop.Loc);
   splitLoop(Task.F, *Trial.Root, Shares);
   return &Trial.finish(Task.OnDevice);
 }

@@ -1,8 +1,11 @@
 #include "passes/analysis/Alias.h"
 #include "passes/loops/Dependences.h"
+#include "passes/raise/Explain.h"
+#include "passes/raise/Reductions.h"
 #include "passes/reorder/Accumulation.h"
 #include "passes/reorder/Reorder.h"
 #include "passes/reorder/Rewrite.h"
+#include "passes/requests/Legality.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace cuke::passes {
@@ -44,7 +47,8 @@ bool isWorthFusing(const Function &F, Op &First, Op &Second) {
   return First.is(OpKind::For) && Second.is(OpKind::For) && !isFill(First) &&
          !isFill(Second) && First.operand(0) == Second.operand(0) &&
          countOps(First.block()) + countOps(Second.block()) <= MaxFusedOps &&
-         shareAnArray(First, Second) &&
+         shareAnArray(First, Second) && scheduleAllowsFusion(F, First) &&
+         scheduleAllowsFusion(F, Second) &&
          resistsVectors(F, First) == resistsVectors(F, Second) &&
          llvm::none_of(inputsOf(Second), NeedsResult) &&
          !spoilsContraction(First, Second) &&
@@ -89,27 +93,50 @@ std::optional<Obstructions> findObstructions(const Op &First, Op &Second,
   return Found;
 }
 
-bool mayFuse(Nest &Analysis, Op &First, Op &Second,
-             const Obstructions &Between) {
+/// Whether \p Second may run each iteration just after the same one of \p
+/// First.
+std::optional<Obstacle> whyNotFuse(Nest &Analysis, Op &First, Op &Second,
+                                   const Obstructions &Between) {
   const Op &Outer = *First.parentOp();
-  const Row Same = together(Analysis, Outer);
-  const Polynomial I = positionIn(Analysis, First),
-                   J = positionIn(Analysis, Second);
-  const auto AccessesIn = [&](llvm::ArrayRef<Op *> Ops) {
-    AccessList All;
-    for (const Op *O : Ops)
-      All.append(Analysis.accessesIn(*O));
-    return All;
-  };
-  const AccessList Early = AccessesIn(&First), Late = AccessesIn(&Second),
-                   Ahead = AccessesIn(Between.Ahead),
-                   Behind = AccessesIn(Between.Behind);
-  return neverMeet(Analysis, Early, Ahead, Outer, Same) &&
-         neverMeet(Analysis, Behind, Ahead, Outer, Same) &&
-         neverMeet(Analysis, Behind, Late, Outer, Same) &&
-         neverMeet(Analysis, Early, Late, Outer, {Same, ahead(I, J)}) &&
-         neverMeet(Analysis, Early, Late, Outer, {Same, behind(I, J)}) &&
+  llvm::SmallVector<Row> When;
+  if (Outer.isCounted())
+    When.push_back(together(Analysis, Outer));
+  const AccessList Early = Analysis.accessesIn(First),
+                   Late = Analysis.accessesIn(Second),
+                   Ahead = accessesIn(Analysis, Between.Ahead),
+                   Behind = accessesIn(Analysis, Between.Behind);
+  for (const auto &[Moved, Passed] :
+       {std::pair{&Ahead, &Early}, {&Ahead, &Behind}, {&Late, &Behind}})
+    if (auto Why = whyNotOvertake(Analysis, *Moved, *Passed, Outer, When))
+      return Why;
+  When.push_back(
+      behind(positionIn(Analysis, Second), positionIn(Analysis, First)));
+  return whyNotOvertake(Analysis, Late, Early, Outer, When);
+}
+
+bool staysParallel(Nest &Analysis, Op &First, Op &Second) {
+  const Op &Outer = *First.parentOp();
+  return neverMeet(Analysis, Analysis.accessesIn(First),
+                   Analysis.accessesIn(Second), Outer,
+                   {together(Analysis, Outer),
+                    behind(positionIn(Analysis, First),
+                           positionIn(Analysis, Second))}) &&
          isParallel(Analysis, First) && isParallel(Analysis, Second);
+}
+
+/// Gives \p Loop \p Count iterations, of which the new ones do nothing.
+void lengthen(Function &F, Op &Loop, Value *Count) {
+  Op &Yield = backEdge(Loop);
+  Builder B(F, &Loop.block().front());
+  Op *If = B.ifElse(
+      B.lt(indexOf(Loop), Loop.operand(0)),
+      [&](Builder &) { return Values(Yield.operands()); },
+      [&](Builder &) { return carriedArguments(Loop); });
+  while (If->next() != &Yield)
+    If->next()->moveBefore(&If->block(0).yield());
+  for (Value *Result : If->results())
+    Yield.setOperand(Result->index(), Result);
+  Loop.setOperand(0, Count);
 }
 
 void absorb(Op &First, Op &Second) {
@@ -147,12 +174,14 @@ bool Fuser::fuseWithNext(Op &First) {
     return false;
   const auto Between = findObstructions(First, *Second, /*AccessesStay=*/false);
   if (!Between || !Trial.step([&](Nest &Analysis) {
-        return mayFuse(Analysis, First, *Second, *Between);
+        return !whyNotFuse(Analysis, First, *Second, *Between) &&
+               staysParallel(Analysis, First, *Second);
       }))
     return false;
   for (Op *O : Between->Ahead)
     O->moveBefore(&First);
   Log.fused(*Second, First);
+  Log.choices().chose(RequestKind::Fuse, {First.Loc, Second->Loc});
   absorb(First, *Second);
   return true;
 }
@@ -178,6 +207,61 @@ bool Fuser::fuseWithin(Op &Outer) {
 
 } // namespace
 
+void renewTemporaries(Function &F, Op &Copy,
+                      llvm::ArrayRef<Value *> Temporaries) {
+  for (Value *Old : Temporaries) {
+    ValueMap Map;
+    Value *New = Builder(F, &Copy).clone(*Old->definition(), Map)->result();
+    for (Op *Access : collect(Copy, isAccess))
+      if (baseOf(addressOf(*Access)) == Old)
+        rebase(F, *Access, New);
+  }
+}
+
+/// Why \p Second cannot start before \p First has ended.
+static Obstacle resultIsNeeded(const Op &First, Op &Second) {
+  for (const Value *Result : First.results())
+    for (const Op *User : Result->users())
+      if (Second.contains(User) || precedes(*User, Second)) {
+        const Value *Variable = carriedArguments(First)[Result->index()];
+        Obstacle Why{
+            "the second loop needs the value that the first leaves in " +
+                quoted(Variable->Name, "a variable"),
+            "", endsOfCarried(First, Result->index())};
+        Why.Ends.back().Where = User->Loc;
+        return Why;
+      }
+  return {"the second loop needs a result of the first", ""};
+}
+
+std::optional<Obstacle> fuseAsAsked(Rewrite &Trial, Report &Log, Op &First,
+                                    Op &Second) {
+  Function &F = Trial.F;
+  for (const Op *Loop : {&First, &Second})
+    if (!Loop->is(OpKind::For))
+      return unknownTripCount(nameOf(F, *Loop));
+  const auto Between = findObstructions(First, Second, /*AccessesStay=*/false);
+  if (!Between)
+    return resultIsNeeded(First, Second);
+  std::optional<Obstacle> Why;
+  if (!Trial.step([&](Nest &Analysis) {
+        Why = whyNotFuse(Analysis, First, Second, *Between);
+        return !Why;
+      }))
+    return Why;
+  for (Op *O : Between->Ahead)
+    O->moveBefore(&First);
+  if (First.operand(0) != Second.operand(0)) {
+    Value *Count = Builder(F, &First).binary(OpKind::Max, First.operand(0),
+                                             Second.operand(0));
+    lengthen(F, First, Count);
+    lengthen(F, Second, Count);
+  }
+  Log.fused(Second, First);
+  absorb(First, Second);
+  return std::nullopt;
+}
+
 Block *fuse(const Reordering &Task, const LoopRun &Run) {
   if (llvm::none_of(llvm::drop_end(Run), [&](Op *Loop) {
         Op *Next = nextLoop(*Loop);
@@ -185,16 +269,8 @@ Block *fuse(const Reordering &Task, const LoopRun &Run) {
       }))
     return nullptr;
   const Values Temporaries = temporariesOf(Run);
-  // Arrays of the copy's own can go, although the original still needs its.
   const auto Renew = [&](Op &Copy) {
-    for (Value *Old : Temporaries) {
-      ValueMap Map;
-      Value *New =
-          Builder(Task.F, &Copy).clone(*Old->definition(), Map)->result();
-      for (Op *Access : collect(Copy, isAccess))
-        if (baseOf(addressOf(*Access)) == Old)
-          rebase(Task.F, *Access, New);
-    }
+    renewTemporaries(Task.F, Copy, Temporaries);
   };
   const Stretch Whole(Task.F, Run);
   Rewrite Trial(Task.F, Whole.loop());

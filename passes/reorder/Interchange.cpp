@@ -2,6 +2,7 @@
 #include "passes/reorder/Permute.h"
 #include "passes/reorder/Reorder.h"
 #include "passes/reorder/Rewrite.h"
+#include "passes/requests/Choices.h"
 
 namespace cuke::passes {
 
@@ -36,6 +37,7 @@ Block *interchange(const Reordering &Task, Op &Loop) {
     return nullptr;
   Task.Log.reordered(Loop, "interchanged with the loop at line " +
                                std::to_string(Inner->Loc.Line));
+  Task.Log.choices().chose(RequestKind::Reorder, {Inner->Loc, Outer->Loc});
   permute(Task.F, {Outer, Inner}, {Inner, Outer});
   return &Trial.finish(Task.OnDevice);
 }

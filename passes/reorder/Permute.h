@@ -10,7 +10,12 @@ namespace cuke::passes {
 bool canPermute(Nest &Analysis, llvm::ArrayRef<Op *> Loops,
                 llvm::ArrayRef<Op *> Wanted);
 
-/// Rebuilds the nest in that order, and gives its new loops.
+/// The first of \p Wanted whose trip count would not be known at its place.
+const Op *findUnknownCount(llvm::ArrayRef<Op *> Loops,
+                           llvm::ArrayRef<Op *> Wanted);
+
+/// Rebuilds the nest in that order, and gives its new loops. Each may hand the
+/// values that it carries on to the next.
 llvm::SmallVector<Op *> permute(Function &F, llvm::ArrayRef<Op *> Loops,
                                 llvm::ArrayRef<Op *> Wanted);
 

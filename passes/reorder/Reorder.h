@@ -8,6 +8,8 @@
 
 namespace cuke::passes {
 
+class Rewrite;
+
 struct Reordering {
   Function &F;
   Report &Log;
@@ -18,6 +20,16 @@ struct Reordering {
 /// merged loop is still parallel, and then the loops within them. A local array
 /// that only passed values between them goes.
 Block *fuse(const Reordering &Task, const LoopRun &Run);
+
+/// Merges two loops of one block of \p Trial, whatever their trip counts and
+/// whatever it gains, or says which dependence forbids that.
+std::optional<Obstacle> fuseAsAsked(Rewrite &Trial, Report &Log, Op &First,
+                                    Op &Second);
+
+/// Gives \p Copy, of a run of loops, \p Temporaries of its own. Those can go,
+/// although the original still needs its.
+void renewTemporaries(Function &F, Op &Copy,
+                      llvm::ArrayRef<Value *> Temporaries);
 
 /// Splits a sequential loop into one for each cycle of dependences.
 ///

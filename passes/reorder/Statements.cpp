@@ -43,10 +43,7 @@ bool areTied(const Share &A, const Share &B) {
 }
 
 AccessList accessesOf(const Nest &Analysis, const Share &Part) {
-  AccessList All;
-  for (const Op *O : Part.Ops)
-    All.append(Analysis.accessesIn(*O));
-  return All;
+  return accessesIn(Analysis, Part.Ops.getArrayRef());
 }
 
 /// Whether something in \p Later may depend on something in \p Earlier.

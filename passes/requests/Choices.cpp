@@ -65,7 +65,12 @@ void Choices::leftToCpu(const Request &Asked, llvm::StringRef Why) {
 }
 
 void Choices::addDeviceNotes(const Choices &OfCopy) {
-  llvm::append_range(ForCpuOnly, OfCopy.ForCpuOnly);
+  // What has changed nothing for the CPU either is not worth a word.
+  for (const auto &[Asked, Why] : OfCopy.ForCpuOnly)
+    if (llvm::any_of(F.Schedule, [&](const Request &Own) {
+          return spellingOf(Own) == spellingOf(Asked);
+        }))
+      leftToCpu(Asked, Why);
   for (const auto &[Asked, Why] : OfCopy.Refusals)
     leftToCpu(Asked, Why.Reason);
 }
@@ -75,7 +80,9 @@ bool Choices::did(const Request &Asked) const { return find(Asked) != nullptr; }
 /// A method decides by itself what gets threads, and a packed contraction what
 /// gets vectors. The plain nest that they keep for odd sizes does not count.
 bool Choices::isPartOfMethod(const Request &Done) const {
-  if (Done.What != RequestKind::Parallel && Done.What != RequestKind::Vectorize)
+  if (Done.What != RequestKind::Parallel &&
+      Done.What != RequestKind::Vectorize &&
+      Done.What != RequestKind::TileColumns)
     return false;
   std::set<Location> Around = {Done.Loops.front().Where};
   for (auto Outer = OuterLoops.find(Done.Loops.front().Where);
@@ -86,6 +93,8 @@ bool Choices::isPartOfMethod(const Request &Done) const {
     const Location Where = Each.What.Loops.front().Where;
     if (!isMethod(Method) || !Around.contains(Where))
       return false;
+    if (Done.What == RequestKind::TileColumns)
+      return Method == RequestKind::Pack || Method == RequestKind::Scatter;
     const bool IsOwn = Where == Done.Loops.front().Where;
     if (Method == RequestKind::Distribute)
       return IsOwn;

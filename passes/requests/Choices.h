@@ -13,6 +13,9 @@ class Choices {
 public:
   explicit Choices(ir::Function &F);
 
+  /// Whether the code is for a GPU, where a refusal is no error.
+  bool ForDevice = false;
+
   /// Notes what a pass did, whether or not it was asked to.
   void chose(ir::RequestKind What, llvm::ArrayRef<ir::Location> Loops);
   void followed(const ir::Request &Asked);

@@ -1,4 +1,5 @@
 #include "ir/Builder.h"
+#include "passes/requests/Requests.h"
 #include "passes/simplify/Simplify.h"
 
 namespace cuke::passes {
@@ -36,7 +37,7 @@ bool unrollWithin(Function &F, Block &Body, int64_t Most) {
     for (Block &Part : O.blocks())
       Inner |= unrollWithin(F, Part, Most);
     Changed |= Inner;
-    if (!Inner && O.is(OpKind::For) && isShort(O, Most)) {
+    if (!Inner && O.is(OpKind::For) && isShort(O, Most) && !isMentioned(F, O)) {
       unroll(F, O);
       Changed = true;
     }

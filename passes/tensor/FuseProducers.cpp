@@ -4,6 +4,7 @@
 #include "passes/analysis/Alias.h"
 #include "passes/cpu/Cost.h"
 #include "passes/loops/Dependences.h"
+#include "passes/requests/Requests.h"
 #include "passes/tensor/ComputeAt.h"
 #include "passes/tensor/Tensors.h"
 #include "llvm/ADT/SetVector.h"
@@ -54,6 +55,7 @@ private:
   bool suits(Op &Consumer);
   bool inlineAll();
   bool sink();
+  void reportFusion(const Op &Consumer);
 
   Function &F;
   Temporary T;
@@ -109,7 +111,7 @@ bool Candidate::analyse() {
   if (T.Accesses.empty())
     return false;
   const auto Found = T.asProducer(T.outermost(*T.Accesses.front()));
-  if (!Found)
+  if (!Found || !scheduleAllowsFusion(F, Found->root()))
     return false;
   Nest = *Found;
   return findSites() && mayRunAgain() && llvm::all_of(Sites, [&](Site &Use) {
@@ -199,6 +201,11 @@ bool Candidate::suits(Op &Consumer) {
   return llvm::none_of(Accesses, Carries) && carriesOnlyReductions(F, Consumer);
 }
 
+void Candidate::reportFusion(const Op &Consumer) {
+  Log.fused(Nest.root(), Consumer);
+  Log.choices().chose(RequestKind::Fuse, {Nest.root().Loc, Consumer.Loc});
+}
+
 bool Candidate::inlineAll() {
   const auto Allows = [&](const Site &Use) {
     const auto Loops = loopsRound(Use.first(), T.outermost(Use.first()));
@@ -212,7 +219,7 @@ bool Candidate::inlineAll() {
     for (const unsigned Axis : T.axes())
       Indices.push_back(Use.At.Indices[Axis]);
     if (Op &Consumer = T.outermost(Use.first()); Consumer.isLoop())
-      Log.fused(Nest.root(), Consumer);
+      reportFusion(Consumer);
     computeAt(Builder(F, &Use.first()), T, Nest, Indices, Use.Loads,
               isInRange(Use) ? nullptr : maskOf(Use.first()));
   }
@@ -253,7 +260,7 @@ bool Candidate::sink() {
   }
   if (!readsSameAt(F, Nest.root(), *First))
     return false;
-  Log.fused(Nest.root(), *Loop);
+  reportFusion(*Loop);
   computeAt(Builder(F, First), T, Nest, Index, Loads);
   return true;
 }
