@@ -185,7 +185,8 @@ Output emitCpu(Function &F, const EmitOptions &) {
   Unit Whole{F};
   const std::string Entry = Writer(Whole, VectorWidths[0]).entry();
   Output Generated{.Host = {supportText()}};
-  if (Whole.Nests != 0)
+  // A schedule may ask for loops that have neither threads nor vectors.
+  if (Whole.Nests != 0 || !F.Schedule.empty())
     Generated.Host.Code =
         "namespace __cuke {\n\n" + llvm::join(Whole.Declarations, "") +
         declareCallees(F) + Whole.Chunks + Entry + "\n} // namespace __cuke\n";
