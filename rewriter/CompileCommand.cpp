@@ -1,5 +1,5 @@
 #include "rewriter/CompileCommand.h"
-#include "clang/Driver/Options.h"
+#include "rewriter/ClangVersions.h"
 #include "clang/Driver/Types.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Option/ArgList.h"
@@ -7,10 +7,12 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/VirtualFileSystem.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
-using namespace clang::driver;
-using namespace clang::driver::options;
+using namespace cuke::rewriter::driver::options;
+namespace types = clang::driver::types;
 
 namespace cuke::rewriter {
 
@@ -56,7 +58,7 @@ CompileCommand CompileCommand::parse(ArrayRef<std::string> Arguments) {
   consumeError(cl::ExpansionContext(Allocator, cl::TokenizeGNUCommandLine)
                    .expandResponseFiles(Words));
   unsigned MissingIndex = 0, MissingCount = 0;
-  opt::InputArgList Parsed = getDriverOptTable().ParseArgs(
+  opt::InputArgList Parsed = driver::getDriverOptTable().ParseArgs(
       Words, MissingIndex, MissingCount, opt::Visibility(ClangOption));
 
   CompileCommand Command;
@@ -85,6 +87,27 @@ CompileCommand CompileCommand::parse(ArrayRef<std::string> Arguments) {
   return Command;
 }
 
+/// The triple in a cross compiler's name, such as aarch64-linux-gnu-g++-12.
+static std::optional<std::string> targetOf(StringRef Compiler) {
+  StringRef Name = sys::path::filename(Compiler).rtrim("-.0123456789");
+  StringRef Prefix = Name.rsplit('-').first;
+  Triple Target(Triple::normalize(Prefix));
+  if (!Target.isOSLinux() || Target.getArch() == Triple::UnknownArch ||
+      Target.getArch() == Triple(sys::getProcessTriple()).getArch())
+    return std::nullopt;
+  return Prefix.str();
+}
+
+CompileCommand CompileCommand::parseLine(ArrayRef<std::string> Line) {
+  CompileCommand Command = parse(Line.drop_front());
+  // Launchers such as ccache may stand before the compiler.
+  for (StringRef Program :
+       Line.take_until([](StringRef Word) { return Word.starts_with("-"); }))
+    if (std::optional<std::string> Target = targetOf(Program))
+      Command.Flags.insert(Command.Flags.begin(), "--target=" + *Target);
+  return Command;
+}
+
 Expected<CompileCommand> CompileCommand::find(StringRef BuildFolder,
                                               StringRef Source) {
   using namespace clang::tooling;
@@ -108,8 +131,7 @@ Expected<CompileCommand> CompileCommand::find(StringRef BuildFolder,
     return createStringError("'" + Path + "' has no command for '" + Source +
                              "'; give the flags after '--'");
 
-  CompileCommand Command =
-      parse(ArrayRef(Entries.front().CommandLine).drop_front());
+  CompileCommand Command = parseLine(Entries.front().CommandLine);
   Command.Folder = Entries.front().Directory;
   if (Command.Source.empty())
     Command.Source = Entries.front().Filename;

@@ -26,6 +26,9 @@ struct CompileCommand {
   /// file, or else empty.
   static CompileCommand parse(llvm::ArrayRef<std::string> Arguments);
 
+  /// The same for a whole \p Line, whose compiler may imply another target.
+  static CompileCommand parseLine(llvm::ArrayRef<std::string> Line);
+
   /// The command for \p Source in \p BuildFolder's compile_commands.json.
   static llvm::Expected<CompileCommand> find(llvm::StringRef BuildFolder,
                                              llvm::StringRef Source);

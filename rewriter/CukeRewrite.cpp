@@ -156,7 +156,7 @@ static Expected<int> runCompiler(ArrayRef<std::string> Line) {
 static Expected<int> launch(const Request &R) {
   if (R.Rest.empty())
     return createStringError("--launch needs a compiler's command after '--'");
-  CompileCommand Command = CompileCommand::parse(ArrayRef(R.Rest).drop_front());
+  CompileCommand Command = CompileCommand::parseLine(R.Rest);
   if (!is_contained(R.Rest, Command.Source) || !mayHaveKernels(Command))
     return runCompiler(R.Rest);
 

@@ -1,4 +1,5 @@
 #include "rewriter/Recompile.h"
+#include "rewriter/ClangVersions.h"
 #include "rewriter/FirstError.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
@@ -195,7 +196,8 @@ static void silenceFrontEnd(DiagnosticsEngine &Diags) {
   std::vector<diag::kind> All;
   DiagnosticIDs::getAllDiagnostics(diag::Flavor::WarningOrError, All);
   for (diag::kind ID : All)
-    if (DiagnosticIDs::isBuiltinWarningOrExtension(ID) && !comesFromBackEnd(ID))
+    if (isWarningOrExtension(*Diags.getDiagnosticIDs(), ID) &&
+        !comesFromBackEnd(ID))
       Diags.setSeverity(ID, diag::Severity::Ignored, SourceLocation());
 }
 
@@ -204,12 +206,10 @@ static llvm::Error compileSecond(CompilerInstance &First,
                                  SmallVectorImpl<char> &Output) {
   llvm::SaveAndRestore Guard(Recompiling, true);
   BackEndDiagnostics Diagnostics(First.getDiagnosticClient());
-  CompilerInstance Second(First.getPCHContainerOperations());
-  Second.setInvocation(secondInvocation(First));
-  Second.createDiagnostics(&Diagnostics, /*ShouldOwnClient=*/false);
+  const auto Owner =
+      compilerBeside(First, secondInvocation(First), Diagnostics);
+  CompilerInstance &Second = *Owner;
   silenceFrontEnd(Second.getDiagnostics());
-  Second.setFileManager(&First.getFileManager());
-  Second.createSourceManager(First.getFileManager());
   Second.setOutputStream(std::make_unique<llvm::raw_svector_ostream>(Output));
   const SourceManager &Sources = First.getSourceManager();
   overrideFiles(Second, Sources, Changes);
