@@ -5,6 +5,18 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 # Assertions stay on: a compiler that stops beats one that is wrong.
 set(CMAKE_CXX_FLAGS_RELEASE "-O1")
+if(NOT PROJECT_IS_TOP_LEVEL)
+  # Another project's flags, such as -ffast-math or a sanitizer, are for its own code.
+  set(CUKE_CXX_FLAGS "-O1" CACHE STRING "The flags for cuke's own code")
+  set(CMAKE_CXX_FLAGS "${CUKE_CXX_FLAGS}")
+  string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
+  foreach(flags CXX_FLAGS_${type} EXE_LINKER_FLAGS MODULE_LINKER_FLAGS SHARED_LINKER_FLAGS)
+    set(CMAKE_${flags} "")
+  endforeach()
+  set_directory_properties(PROPERTIES COMPILE_OPTIONS "" COMPILE_DEFINITIONS "" LINK_OPTIONS "")
+  set(CMAKE_CXX_VISIBILITY_PRESET default)
+  set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
+endif()
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -19,16 +31,6 @@ find_program(CUKE_CCACHE ccache)
 if(CUKE_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER "${CUKE_CCACHE}")
 endif()
-
-set(CUKE_CLANG_VERSION 19 CACHE STRING "The Clang that the plugin is for")
-find_package(LLVM REQUIRED CONFIG HINTS "/usr/lib/llvm-${CUKE_CLANG_VERSION}")
-
-# Every part of the compiler links this.
-add_library(cuke_options INTERFACE)
-target_include_directories(cuke_options INTERFACE "${PROJECT_SOURCE_DIR}")
-target_include_directories(cuke_options SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_compile_options(cuke_options INTERFACE -Wall -Wextra -Wno-unused-parameter
-                                              -Wno-missing-field-initializers)
 
 # Makes NAME.inc, which holds the text of FILE as a string literal, for TARGET
 # to include.

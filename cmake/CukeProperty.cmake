@@ -1,6 +1,26 @@
 # The target properties CUKE and CUKE_OPTIONS.
 cmake_policy(VERSION 3.19...3.25)
 
+# The file of PROGRAM, a target that must be there before TARGET is compiled.
+function(_cuke_file_of program target file_variable)
+  get_target_property(imported ${program} IMPORTED)
+  if(imported)
+    get_target_property(file ${program} LOCATION)
+  elseif(CMAKE_VERSION VERSION_LESS 3.25)
+    message(SEND_ERROR "cuke: to use the target '${program}' needs CMake 3.25")
+  else()
+    # Ninja compiles without waiting for a library, but waits for a custom target.
+    string(MAKE_C_IDENTIFIER "cuke_wait_for_${program}" wait)
+    if(NOT TARGET ${wait})
+      add_custom_target(${wait})
+      add_dependencies(${wait} ${program})
+    endif()
+    add_dependencies(${target} ${wait})
+    set(file "$<TARGET_FILE:${program}>")
+  endif()
+  set(${file_variable} "${file}" PARENT_SCOPE)
+endfunction()
+
 # In load=FILE, a target's name stands for its file, and a relative path starts at
 # the source folder. Gives the files too.
 function(_cuke_find_extensions target options_variable files_variable)
@@ -10,18 +30,10 @@ function(_cuke_find_extensions target options_variable files_variable)
   foreach(option IN LISTS ${options_variable})
     if(option MATCHES "^load=(.+)")
       set(extension "${CMAKE_MATCH_1}")
-      if(NOT TARGET "${extension}")
-        get_filename_component(extension "${extension}" ABSOLUTE BASE_DIR "${folder}")
-      elseif(CMAKE_VERSION VERSION_LESS 3.25)
-        message(SEND_ERROR "cuke: ${option} names a target, which needs CMake 3.25")
+      if(TARGET "${extension}")
+        _cuke_file_of(${extension} ${target} extension)
       else()
-        # Ninja compiles without waiting for a library, but waits for a custom target.
-        set(wait "${target}_loads_${extension}")
-        string(MAKE_C_IDENTIFIER "${wait}" wait)
-        add_custom_target(${wait})
-        add_dependencies(${wait} ${extension})
-        add_dependencies(${target} ${wait})
-        set(extension "$<TARGET_FILE:${extension}>")
+        get_filename_component(extension "${extension}" ABSOLUTE BASE_DIR "${folder}")
       endif()
       list(APPEND files "${extension}")
       set(option "load=${extension}")
@@ -42,7 +54,7 @@ function(_cuke_show_to_ccache target files)
 endfunction()
 
 function(_cuke_use_plugin target options)
-  get_target_property(plugin cuke::plugin LOCATION)
+  _cuke_file_of(cuke::plugin ${target} plugin)
   list(TRANSFORM options PREPEND "-fplugin-arg-cuke-")
   foreach(flag "-fplugin=${plugin}" ${options})
     target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:CXX>:${flag}>")
@@ -52,7 +64,7 @@ endfunction()
 # As the compiler's launcher, cuke-rewrite sees each source's exact flags. A
 # launcher that is there already, such as ccache, gets the rewritten file.
 function(_cuke_use_rewriter target options)
-  get_target_property(rewriter cuke::rewrite LOCATION)
+  _cuke_file_of(cuke::rewrite ${target} rewriter)
   get_property(launcher TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER)
   list(TRANSFORM options PREPEND "--")
   set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER
@@ -66,6 +78,10 @@ endfunction()
 # Named on the command line, the toolkit is the same in every shell that builds,
 # and ccache and Make see when it changes.
 function(_cuke_name_toolkit options_variable)
+  get_target_property(installed cuke::rewrite IMPORTED)
+  if(NOT installed)
+    return()
+  endif()
   get_target_property(rewriter cuke::rewrite LOCATION)
   execute_process(COMMAND "${rewriter}" --print-cuda-path OUTPUT_VARIABLE toolkit
                   OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)

@@ -1,12 +1,12 @@
-# What is installed. Every path is relative, so the prefix can be moved.
+# What is installed beside the runtime. Every path is relative, so the prefix can be moved.
 include(CMakePackageConfigHelpers)
 
-install(TARGETS cuke cuke-rewrite cuke_rt EXPORT cuke
+install(TARGETS cuke cuke-rewrite EXPORT cuke
         LIBRARY DESTINATION lib
         RUNTIME DESTINATION bin)
 install(TARGETS cuke-opt cuke-nvrtc RUNTIME DESTINATION bin)
-install(TARGETS cuke_sim LIBRARY DESTINATION lib)
-install(DIRECTORY runtime/include/cuke DESTINATION include)
+install(FILES README.md DESTINATION share/doc/cuke)
+install(DIRECTORY docs DESTINATION share/doc/cuke)
 
 set_target_properties(cuke PROPERTIES EXPORT_NAME plugin)
 set_target_properties(cuke-rewrite PROPERTIES EXPORT_NAME rewrite)
@@ -35,3 +35,6 @@ write_basic_package_version_file("${package}/cukeConfigVersion.cmake"
 install(FILES "${package}/cukeConfig.cmake" "${package}/cukeConfigVersion.cmake"
               "${package}/CukeComponents.cmake" cmake/CukeProperty.cmake
         DESTINATION lib/cmake/cuke)
+
+configure_file(cmake/cuke.pc.in "${package}/cuke.pc" @ONLY)
+install(FILES "${package}/cuke.pc" DESTINATION lib/pkgconfig)

@@ -28,7 +28,8 @@ std::string Entry::definition() const {
         "    return;\n",
         FastName, Arguments);
   if (!Fast->Code.empty())
-    Text += formatv("  if (__cuke::{0}(call.__cuke_settings & "
+    Text += formatv("  if (call.__cuke_settings &&\n"
+                    "      __cuke::{0}(call.__cuke_settings & "
                     "cuke_rt_width_mask, call.launches{1}))\n"
                     "    return;\n",
                     FastName, Arguments);
