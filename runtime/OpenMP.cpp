@@ -15,36 +15,30 @@
 namespace cuke::runtime {
 namespace {
 
-struct Library {
-  /// Fails unless \p Handle has all that is needed.
-  bool bind(void *Handle) {
-    auto Find = [&]<typename Fn>(Fn *&Entry, const char *Name) {
-      Entry = reinterpret_cast<Fn *>(dlsym(Handle, Name));
-      return Entry != nullptr;
-    };
-    return Find(Parallel, "GOMP_parallel") &&
-           Find(MaxThreads, "omp_get_max_threads") &&
-           Find(ThreadNumber, "omp_get_thread_num") &&
-           Find(InParallel, "omp_in_parallel");
-  }
-
-  void (*Parallel)(void (*)(void *), void *, unsigned Threads, unsigned Flags);
-  int (*MaxThreads)();
-  int (*ThreadNumber)();
-  int (*InParallel)();
-};
-
-constinit Library OpenMP{};
+constinit ThreadLibrary OpenMP{};
 constinit bool Usable = false, Fixed = false;
 constinit int Limit = INT_MAX;
+
+/// Fails unless \p Handle has all that is needed.
+bool bindOpenMP(void *Handle) {
+  auto Find = [&]<typename Fn>(Fn *&Entry, const char *Name) {
+    Entry = reinterpret_cast<Fn *>(dlsym(Handle, Name));
+    return Entry != nullptr;
+  };
+  return Find(OpenMP.Parallel, "GOMP_parallel") &&
+         Find(OpenMP.MaxThreads, "omp_get_max_threads") &&
+         Find(OpenMP.TeamSize, "omp_get_num_threads") &&
+         Find(OpenMP.ThreadNumber, "omp_get_thread_num") &&
+         Find(OpenMP.InParallel, "omp_in_parallel");
+}
 
 /// Runs before the constructors of whatever links this library.
 [[gnu::constructor]] void findOpenMP() {
   const SavedErrno Errno;
-  Usable = OpenMP.bind(RTLD_DEFAULT);
+  Usable = bindOpenMP(RTLD_DEFAULT);
   if (!Usable)
     if (void *Gomp = dlopen("libgomp.so.1", RTLD_LAZY))
-      Usable = OpenMP.bind(Gomp);
+      Usable = bindOpenMP(Gomp);
   dlerror(); // The failures above are not the program's.
   const char *Dynamic = std::getenv("OMP_DYNAMIC");
   Fixed = Dynamic && strcasecmp(Dynamic, "false") == 0;
@@ -68,5 +62,14 @@ void runOnEveryThread(void (*Work)(void *), void *Context) {
 }
 
 int threadNumber() { return OpenMP.ThreadNumber(); }
+
+int teamSize() { return OpenMP.TeamSize(); }
+
+void replaceOpenMP(const ThreadLibrary *Other) {
+  Usable = Other != nullptr;
+  Fixed = true;
+  if (Other)
+    OpenMP = *Other;
+}
 
 } // namespace cuke::runtime

@@ -16,6 +16,21 @@ void runOnEveryThread(void (*Work)(void *Context), void *Context);
 
 /// The number of this thread within `runOnEveryThread`.
 int threadNumber();
+/// How many threads there are within `runOnEveryThread`.
+int teamSize();
+
+/// What the runtime needs of OpenMP.
+struct ThreadLibrary {
+  void (*Parallel)(void (*)(void *), void *, unsigned Threads, unsigned Flags);
+  int (*MaxThreads)();
+  int (*TeamSize)();
+  int (*ThreadNumber)();
+  int (*InParallel)();
+};
+
+/// In a process with no other caller, uses \p Other from now on, or with null
+/// no threads.
+void replaceOpenMP(const ThreadLibrary *Other);
 
 } // namespace cuke::runtime
 

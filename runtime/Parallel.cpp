@@ -2,6 +2,7 @@
 #include "runtime/Backoff.h"
 #include "runtime/OpenMP.h"
 #include "runtime/SavedErrno.h"
+#include "runtime/tuning/CpuKnobs.h"
 #include <algorithm>
 #include <atomic>
 #include <cfenv>
@@ -51,8 +52,9 @@ struct ChunkError {
 
 /// One call, as all its threads see it. They write to it only in rare cases.
 struct alignas(Apart) Job {
-  Job(ChunkBody Body, const void *Context, std::span<Share> Shares)
-      : Body(Body), Context(Context), Shares(Shares) {
+  Job(ChunkBody Body, const void *Context, std::span<Share> Shares,
+      long long Threads)
+      : Body(Body), Context(Context), Shares(Shares), Threads(Threads) {
     fegetmode(&CallerMode);
   }
 
@@ -63,6 +65,8 @@ struct alignas(Apart) Job {
   const ChunkBody Body;
   const void *const Context;
   const std::span<Share> Shares;
+  /// Any others of the team stay idle.
+  const long long Threads;
   femode_t CallerMode;
   const int CallerExceptions = fetestexcept(FE_ALL_EXCEPT);
   std::atomic<int> NewExceptions = 0;
@@ -106,6 +110,8 @@ void Job::work() {
   const int Thread = threadNumber();
   if (Thread == 0) // The caller itself.
     return runShares(0);
+  if (Thread >= Threads)
+    return;
 
   femode_t OwnMode;
   fegetmode(&OwnMode);
@@ -130,6 +136,12 @@ void recordTimeLost(Clock::time_point Start, std::span<const Share> Shares) {
   Contention.record(End, Lost);
 }
 
+int threadsFor(long long Chunks) {
+  const int Available = Chunks > 1 ? threadsAvailable() : 1;
+  using tuning::CpuKnobs;
+  return Available > 1 ? CpuKnobs::get(CpuKnobs::Threads, Available) : 1;
+}
+
 bool runOnThreads(ChunkBody Body, const void *Context, long long Chunks,
                   long long Threads, Clock::time_point Start) {
   const long long Count = std::min({Threads, Chunks, MaxShares});
@@ -142,7 +154,7 @@ bool runOnThreads(ChunkBody Body, const void *Context, long long Chunks,
     std::construct_at(Shares + Index, StartOf(Index), StartOf(Index + 1));
 
   SavedErrno Errno;
-  Job Call(Body, Context, std::span(Shares, Count));
+  Job Call(Body, Context, std::span(Shares, Count), Threads);
   // The whole team, even for few chunks: libgomp ends the threads that a
   // smaller team leaves out, and must then start them again.
   runOnEveryThread([](void *Shared) { static_cast<Job *>(Shared)->work(); },
@@ -164,7 +176,7 @@ bool runOnThreads(ChunkBody Body, const void *Context, long long Chunks,
 bool cuke_rt_parallel(cuke::runtime::ChunkBody Body, const void *Context,
                       long long Chunks) noexcept {
   using namespace cuke::runtime;
-  if (const int Threads = Chunks > 1 ? threadsAvailable() : 1; Threads > 1)
+  if (const int Threads = threadsFor(Chunks); Threads > 1)
     if (const Clock::time_point Now = now(); !Contention.isPaused(Now))
       return runOnThreads(Body, Context, Chunks, Threads, Now);
   for (long long Chunk = 0; Chunk < Chunks; ++Chunk)

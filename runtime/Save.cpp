@@ -1,6 +1,7 @@
 /// Copies of a kernel's output, which let it give up after it has begun to
 /// write. Their memory is reused: fresh pages cost more than the copy does.
 #include "runtime/SavedErrno.h"
+#include "runtime/rehearsal/ScratchHeap.h"
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
@@ -50,6 +51,8 @@ Block *map(size_t Size) {
 void unmap(Block *Unused) { munmap(Unused, sizeof(Block) + Unused->Capacity); }
 
 Block *acquire(size_t Size) {
+  if (RehearsalHeap)
+    return new (RehearsalHeap->allocate(sizeof(Block) + Size)) Block{Size};
   for (std::atomic<Block *> &Slot : IdleBlocks) {
     Block *Idle = Slot.exchange(nullptr, std::memory_order_acquire);
     if (!Idle)
@@ -62,6 +65,8 @@ Block *acquire(size_t Size) {
 }
 
 void release(Block *Used) {
+  if (RehearsalHeap)
+    return RehearsalHeap->free(Used);
   if (Used->Capacity <= MaxIdleCapacity)
     for (std::atomic<Block *> &Slot : IdleBlocks)
       if (Block *Empty = nullptr;

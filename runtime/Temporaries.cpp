@@ -1,5 +1,6 @@
 /// Memory for the local vectors of kernels, and for tiles.
 #include "runtime/SavedErrno.h"
+#include "runtime/rehearsal/ScratchHeap.h"
 #include <algorithm>
 #include <array>
 #include <cstdlib>
@@ -79,6 +80,8 @@ thread_local Spares OwnSpares;
 char *cuke_rt_allocate(long long Size) {
   using namespace cuke::runtime;
   constexpr size_t CacheLine = 64, HugePage = size_t{2} << 20;
+  if (RehearsalHeap)
+    return RehearsalHeap->allocate(Size);
   if (char *Spare = Spares::Closed ? nullptr : OwnSpares.take(Size))
     return Spare;
   const SavedErrno Errno;
@@ -94,7 +97,9 @@ char *cuke_rt_allocate(long long Size) {
 
 void cuke_rt_free(char *Memory) noexcept {
   using namespace cuke::runtime;
-  if (Spares::Closed)
+  if (RehearsalHeap)
+    RehearsalHeap->free(Memory);
+  else if (Spares::Closed)
     std::free(Memory);
   else
     OwnSpares.keep(Memory);

@@ -3,10 +3,13 @@
 
 #include "runtime/SavedErrno.h"
 #include "runtime/device/TensorCopies.h"
+#include "runtime/rehearsal/Rehearsal.h"
+#include "runtime/rehearsal/ScratchHeap.h"
 #include <cuke/abi.h>
 #include <cuke/tensor/primitives.h>
 #include <pthread.h>
 #include <sys/mman.h>
+#include <utility>
 
 namespace cuke::runtime {
 namespace {
@@ -69,12 +72,22 @@ private:
   size_t Held = 0;
 };
 
-using OwnedList = std::vector<char *>;
+/// A rehearsal has no device, and leaves the program's heap alone.
+void notifyInRehearsal(TensorBlock *Block, TensorBlock::event What) {
+  if (What == TensorBlock::freed)
+    RehearsalHeap->free(Block);
+  else if (Block->state() & TensorBlock::stale)
+    Rehearsal::fail();
+}
 
 } // namespace
 
 TensorBlock &makeTensor(size_t Bytes) {
   constexpr size_t HugePage = size_t{2} << 20;
+  if (RehearsalHeap) {
+    return *new (RehearsalHeap->allocate(sizeof(TensorBlock) + Bytes))
+        TensorBlock{.bytes = Bytes, .notify = notifyOfTensor};
+  }
   const SavedErrno Errno;
   SpareBlocks &Spares = SpareBlocks::instance();
   TensorBlock *Block =
@@ -92,6 +105,8 @@ TensorBlock &makeTensor(size_t Bytes) {
 }
 
 void notifyOfTensor(TensorBlock *Block, TensorBlock::event What) {
+  if (RehearsalHeap)
+    return notifyInRehearsal(Block, What);
   const SavedErrno Errno;
   try {
     if (What != TensorBlock::freed)
@@ -109,26 +124,30 @@ void notifyOfTensor(TensorBlock *Block, TensorBlock::event What) {
 } // namespace cuke::runtime
 
 char *cuke_rt_tensor_make(void **Owned, long long Size) {
-  using namespace cuke::runtime;
-  if (!*Owned)
-    *Owned = new OwnedList;
-  char *&Slot = static_cast<OwnedList *>(*Owned)->emplace_back();
-  return Slot = static_cast<char *>(makeTensor(Size).elements());
+  cuke::runtime::TensorBlock &Made = cuke::runtime::makeTensor(Size);
+  Made.next_owned = std::exchange(*Owned, Made.elements());
+  return static_cast<char *>(Made.elements());
 }
 
 void cuke_rt_tensor_hand_over(void **Owned, char *Elements) noexcept {
+  using cuke::runtime::TensorBlock;
+  while (*Owned && *Owned != Elements)
+    Owned = &TensorBlock::of(*Owned)->next_owned;
   if (*Owned)
-    std::erase(*static_cast<cuke::runtime::OwnedList *>(*Owned), Elements);
+    *Owned = TensorBlock::of(Elements)->next_owned;
 }
 
 void cuke_rt_tensors_end(void *Owned, bool Free) noexcept {
-  const auto *List = static_cast<cuke::runtime::OwnedList *>(Owned);
-  if (List && Free)
-    std::for_each(List->begin(), List->end(), cuke_rt_tensor_free);
-  delete List;
+  using cuke::runtime::TensorBlock;
+  while (Owned && Free)
+    cuke_rt_tensor_free(static_cast<char *>(
+        std::exchange(Owned, TensorBlock::of(Owned)->next_owned)));
 }
 
 void cuke_rt_tensor_free(char *Elements) noexcept {
+  using namespace cuke::runtime;
+  if (RehearsalHeap && Elements)
+    return RehearsalHeap->free(TensorBlock::of(Elements));
   cuke_detail::primitive::release(Elements);
 }
 

@@ -29,6 +29,16 @@ void cuke_rt_trace_device(const char *kernel, const char *device,
                           unsigned long long to_device,
                           unsigned long long to_host) noexcept;
 
+// On a clock that only goes forward.
+long long cuke_rt_nanoseconds() noexcept;
+
+// Traces a call that has ended, and adds it to the profile, as the settings
+// say.
+void cuke_rt_record_call(const char *kernel, const char *device,
+                         long long started, unsigned long long launches,
+                         unsigned long long to_device,
+                         unsigned long long to_host) noexcept;
+
 // For a kernel that has no device code while a device is required. Throws
 // cuke::device_error, or else prints it and aborts.
 [[noreturn]] void cuke_rt_lacks_target(const char *kernel, bool can_throw);
@@ -53,9 +63,30 @@ enum cuke_rt_machine_fact : unsigned {
   cuke_rt_cache2,
   cuke_rt_cache3,
   cuke_rt_grain, // How many simple instructions are worth waking a thread for.
+  // These two and the threads vary from call to call of a tuned kernel.
+  cuke_rt_tile_percent,
+  cuke_rt_lookahead,
 };
 
 long long cuke_rt_machine(unsigned fact) noexcept;
+
+// A region's code for the CPU, with the arguments of one call.
+struct cuke_rt_region {
+  const char *kernel;
+  // False, with nothing changed, if the user's code is to run.
+  bool (*run)(void *context, unsigned long long *launches);
+  void *context;
+};
+
+// Runs `region` as its fastest variant, after trials if that is not yet known.
+// `code` is a literal that names the generated code.
+bool cuke_rt_run_tuned(const cuke_rt_region *region, const char *code,
+                       unsigned long long size_class,
+                       unsigned long long *launches);
+
+// Tunes this thread's launches as those of `kernel`, or with null does not.
+// Returns what it was last given.
+const char *cuke_rt_tune_launches(const char *kernel) noexcept;
 
 // Memory for a temporary array, aligned to 64. Throws std::bad_alloc.
 char *cuke_rt_allocate(long long size);
@@ -114,6 +145,69 @@ enum cuke_rt_event : int {
 // If the event is a fault, prints it and aborts. `name` is of the memory.
 void cuke_rt_check(int event, const char *file, unsigned line, const char *name,
                    const long long *numbers) noexcept;
+
+// The rest serves CUKE_VERIFY.
+
+struct cuke_rt_type {
+  // Signed 'i', unsigned 'u', floating 'f', or 't' for a pointer to a tensor's
+  // elements, which two runs need not agree on.
+  char kind;
+  unsigned char bytes;
+};
+
+// The part of an array that a region stores one type to.
+struct cuke_rt_array {
+  const char *name, *file;
+  unsigned line;
+  // It starts at the pointer that is this one of the region's values, or else
+  // -1 anywhere. Each step then loads another pointer, from that offset.
+  int value;
+  unsigned step_count;
+  long long steps[3];
+  bool is_tensor;
+  cuke_rt_type type;
+  // `width` bytes from `offset`, plus any multiple of `period`. A tensor that
+  // is only read has none.
+  long long period, offset, width;
+};
+
+struct cuke_rt_effects {
+  const cuke_rt_array *arrays; // Ends with a null `name`.
+  bool takes_liberties;        // With floating point.
+  bool has_atomics;
+};
+
+struct cuke_rt_result {
+  enum : int { is_variable = -1, is_whether_returned = -2 };
+
+  const char *name;
+  cuke_rt_type type;
+  int place; // One of those, or its offset in the value that is returned.
+};
+
+// A region's values are its inputs, and then its results.
+struct cuke_rt_signature {
+  const cuke_rt_effects *effects;
+  unsigned inputs;
+  const cuke_rt_result *results; // Ends with a null `name`.
+  bool allocates;                // The user's code may.
+};
+
+// Runs `usual`, and reports where the user's code would have done otherwise.
+// Gives what `usual` gives. To learn that, it runs `on_cpu` in a copy of the
+// process, and returns false in others. `call` tells this call of the kernel
+// from those within it.
+bool cuke_rt_verify(const void *call, const cuke_rt_signature *signature,
+                    const void *const *values, const cuke_rt_region *on_cpu,
+                    const cuke_rt_region *usual);
+
+// The user's code for a region is about to return `value`.
+void cuke_rt_verify_return(const void *call, const void *value,
+                           unsigned size) noexcept;
+
+// It has ended. `results` has the address of each that is a variable, and is
+// null if it ended by a return or a throw.
+void cuke_rt_verify_end(const void *call, const void *const *results) noexcept;
 
 // On x86-64 the library also exports cuke_rt_NAME_TYPExLANES, such as
 // cuke_rt_exp_f32x8, for each vector math function and each vector width. They

@@ -25,6 +25,8 @@ struct alignas(64) block {
   /// Set by the runtime, on the blocks that it knows. Once told `freed`, it
   /// owns the block.
   void (*notify)(block *, event) = nullptr;
+  /// The runtime's list of the tensors that one region has made.
+  void *next_owned = nullptr;
 
   static block *of(const void *elements) {
     return static_cast<block *>(const_cast<void *>(elements)) - 1;
