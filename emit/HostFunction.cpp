@@ -1,5 +1,6 @@
 #include "emit/HostFunction.h"
 
+#include "passes/analysis/Effects.h"
 #include <utility>
 
 using namespace cuke::ir;
@@ -47,6 +48,15 @@ void HostFunction::write(const Op &O) {
   default:
     return Statements::write(O);
   }
+}
+
+void HostFunction::fetchIfTensor(const Op &O) {
+  if (O.Attrs.Tensor && O.is(OpKind::Load) && O.Attrs.Role != Role::None)
+    line("cuke_rt_tensor_fetch({0}, {1});",
+         passes::maskOf(O) ? Spell.term(passes::maskOf(O)) + " ? " +
+                                 Spell(O.result()) + " : nullptr"
+                           : Spell(O.result()),
+         O.Attrs.Role != Role::Reads);
 }
 
 std::string HostFunction::declareParameters() {

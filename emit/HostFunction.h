@@ -14,6 +14,8 @@ public:
 
 protected:
   void write(const ir::Op &O) override;
+  /// If \p O has loaded a tensor's pointer, readies its elements for the CPU.
+  void fetchIfTensor(const ir::Op &O);
 
   /// Lists in which a comma comes before each parameter.
   std::string declareParameters();

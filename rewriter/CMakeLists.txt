@@ -11,6 +11,8 @@ add_library(cuke_rewriter STATIC
   Options.cpp
   Recompile.cpp
   Report.cpp
+  ReportPage.cpp
+  Returns.cpp
   RewriteFile.cpp
   Selector.cpp
   Shield.cpp
@@ -34,9 +36,12 @@ cuke_embed_text(cuke_rewriter abi "${PROJECT_SOURCE_DIR}/runtime/include/cuke/ab
 cuke_embed_text(cuke_rewriter device_abi "${PROJECT_SOURCE_DIR}/runtime/include/cuke/device_abi.h")
 cuke_embed_text(cuke_rewriter device_site "${CMAKE_CURRENT_SOURCE_DIR}/embedded/device_site.h")
 cuke_embed_text(cuke_rewriter quiet "${CMAKE_CURRENT_SOURCE_DIR}/embedded/quiet.h")
+cuke_embed_text(cuke_rewriter report_css "${CMAKE_CURRENT_SOURCE_DIR}/embedded/report.css")
 cuke_embed_text(cuke_rewriter sim_begin "${PROJECT_SOURCE_DIR}/runtime/sim/embedded/begin.h")
 cuke_embed_text(cuke_rewriter sim_end "${PROJECT_SOURCE_DIR}/runtime/sim/embedded/end.h")
 cuke_embed_text(cuke_rewriter site "${CMAKE_CURRENT_SOURCE_DIR}/embedded/site.h")
+cuke_embed_text(cuke_rewriter tuned_site "${CMAKE_CURRENT_SOURCE_DIR}/embedded/tuned_site.h")
+cuke_embed_text(cuke_rewriter verify_site "${CMAKE_CURRENT_SOURCE_DIR}/embedded/verify_site.h")
 
 find_library(CUKE_CLANG_LIBRARY clang-cpp REQUIRED HINTS "${LLVM_LIBRARY_DIR}")
 

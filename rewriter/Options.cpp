@@ -54,13 +54,10 @@ static Error setBlockSize(Options &Opts, StringRef Value) {
 }
 
 static Error checkReportFile(StringRef Path) {
-  if (Path.ends_with(".json"))
+  if (Path.ends_with(".json") || Path.ends_with(".html"))
     return Error::success();
-  if (Path.ends_with(".html"))
-    return createStringError("this build cannot write an HTML report; use "
-                             "'report' or 'report=FILE.json'");
   return createStringError("the report's file '" + Path +
-                           "' must end in .json");
+                           "' must end in .json or .html");
 }
 
 static Expected<std::string> digestOf(ArrayRef<std::string> Paths) {
@@ -135,6 +132,7 @@ Error Options::set(StringRef Option) {
     return createStringError(
         "unknown option '" + Option +
         "'; the options are targets=LIST, report, report=FILE.json, "
+        "report=FILE.html, "
         "cuda-arch=LIST, cuda-path=DIR, block-size=N, checked, tune, dump-ir, "
         "dump-code, dump-cuda, dump-cuda=FILE.cu, dump-opencl, "
         "load=FILE, add-pass=LIST, backend=NAME, time-limit=SECONDS and "

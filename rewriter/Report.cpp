@@ -1,4 +1,5 @@
 #include "rewriter/Report.h"
+#include "rewriter/ReportPage.h"
 #include "rewriter/Text.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -35,6 +36,31 @@ std::vector<ir::Remark> KernelReport::loops() const {
                  (R.Detail.empty() ? "" : ", " + R.Detail);
   }
   return Loops;
+}
+
+void KernelReport::addCode(const Optimized &Result, StringRef Instantiation) {
+  if (!is_contained(make_first_range(Code), &Result))
+    Code.emplace_back(&Result, Instantiation);
+}
+
+std::vector<std::pair<std::string, StringRef>> KernelReport::listings() const {
+  std::vector<std::pair<std::string, StringRef>> All;
+  for (const auto &[Result, Instantiation] : Code) {
+    std::string Of = Instantiation.empty() ? "" : " for " + Instantiation;
+    if (Code.size() > 1 && !Result->Remarks.empty())
+      Of += ", from line " + utostr(Result->Remarks.front().Line);
+    const auto Add = [&](const char *What, StringRef Text) {
+      if (!Text.empty())
+        All.emplace_back(What + Of, Text);
+    };
+    Add("Generated C++", Result->Code);
+    if (Result->Gpu && !Result->Gpu->Kernels.empty()) {
+      Add("Generated CUDA", Result->Gpu->Cuda);
+      Add("Generated OpenCL C", Result->Gpu->OpenCl);
+      Add("Launch wrapper", Result->Gpu->Wrapper);
+    }
+  }
+  return All;
 }
 
 static void printText(const KernelReport &Kernel, raw_ostream &OS) {
@@ -91,6 +117,8 @@ Error emitReport(ArrayRef<KernelReport> Kernels, const Options &Opts) {
       printText(Kernel, errs());
   if (Opts.ReportFile.empty())
     return Error::success();
+  if (StringRef(Opts.ReportFile).ends_with(".html"))
+    return writeFile(Opts.ReportFile, reportPage(Kernels));
 
   std::string Text;
   raw_string_ostream OS(Text);

@@ -1,5 +1,6 @@
 #include "rewriter/Splicer.h"
 #include "rewriter/Directives.h"
+#include "rewriter/Returns.h"
 #include "rewriter/Shield.h"
 #include "rewriter/Spelling.h"
 #include "rewriter/Thunk.h"
@@ -27,6 +28,12 @@ static constexpr char DeviceSiteSupport[] =
 static constexpr char SiteSupport[] =
 #include "site.inc"
     ;
+static constexpr char TunedSiteSupport[] =
+#include "tuned_site.inc"
+    ;
+static constexpr char VerifySiteSupport[] =
+#include "verify_site.inc"
+    ;
 
 class Splicer::KernelSplicer {
 public:
@@ -48,6 +55,8 @@ private:
                      ArrayRef<Choice> Choices);
   std::string dispatch(const Region &R, const Thunk &Entry,
                        const std::string &Selection);
+  std::string ending(const Region &R, const Thunk &Entry,
+                     const std::string &Selection) const;
   std::string returnStatement(const Thunk &Entry);
   QualType returnType() const;
   void openBody();
@@ -144,6 +153,7 @@ void Splicer::KernelSplicer::splice(const Region &R) {
     Choices.push_back({Instantiation});
   for (const Variant *V : Gainful) {
     Unit.Called.insert(Results.lookup(V));
+    Unit.AnyTuned |= V->Code->Tuned;
     int Number = Entry.add(*V, *Results.lookup(V));
     for (Choice &C : Choices)
       if (declaresSameEntity(C.Instantiation, V->Instantiation))
@@ -153,7 +163,12 @@ void Splicer::KernelSplicer::splice(const Region &R) {
   Unit.Thunks += Entry.definition(IsTemplate) + "\n";
   Unit.Epilogue += Entry.globalAccessors();
   Insertions.emplace_back(*Begin, dispatch(R, Entry, Selection));
-  Insertions.emplace_back(R.End, " } }");
+  if (R.Returns != Region::Never)
+    for (const auto &[Where, IsOfLocal] : findWatchableReturns(K, R))
+      Insertions.emplace_back(Where, (IsOfLocal ? " ::__cuke_returns_local<"
+                                                : " ::__cuke_returns<") +
+                                         result() + ">{" + call() + "} += ");
+  Insertions.emplace_back(R.End, " } " + ending(R, Entry, Selection) + "} }");
 }
 
 /// Returns the expression that gives the thunk its `variant`.
@@ -212,7 +227,21 @@ std::string Splicer::KernelSplicer::dispatch(const Region &R,
   for (const std::string &Capture : R.Captures)
     Arguments.push_back("__CUKE_AT(" + Capture + ")");
   return "{ if (" + Setup + call() + ".__cuke_settings && ::" + Entry.name() +
-         "(" + llvm::join(Arguments, ", ") + ")) " + AfterCall + " else { ";
+         "(" + llvm::join(Arguments, ", ") + ")) " + AfterCall +
+         " else { __CUKE_WATCH(__cuke_watcher" + Suffix + ", " + call() +
+         "); { ";
+}
+
+/// What follows the user's code for \p R.
+std::string Splicer::KernelSplicer::ending(const Region &R, const Thunk &Entry,
+                                           const std::string &Selection) const {
+  if (R.Returns == Region::Always)
+    return "";
+  std::string Arguments = call() + (Selection.empty() ? "" : ", " + Selection);
+  for (const std::string &Capture : R.Captures)
+    Arguments += ", __CUKE_AT(" + Capture + ")";
+  return "if (::__cuke_verifies(" + call() + ")) ::" + Entry.endName() + "(" +
+         Arguments + "); ";
 }
 
 void Splicer::KernelSplicer::openBody() {
@@ -276,6 +305,10 @@ Rewrite Splicer::finish(StringRef DeviceModule) {
   for (const Optimized *Function : Called)
     Prelude += "\n" + Function->Code;
   Prelude += std::string("\n") + SiteSupport;
+  if (!Called.empty())
+    Prelude += std::string("\n") + VerifySiteSupport;
+  if (AnyTuned)
+    Prelude += std::string("\n") + TunedSiteSupport;
   if (std::vector<const GpuCode *> Wrapped = gpuCode(); !Wrapped.empty()) {
     Prelude += std::string("\n") + DeviceInterface + "\n" +
                Wrapped.front()->WrapperSupport;

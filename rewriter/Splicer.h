@@ -56,6 +56,7 @@ private:
   /// What stands after the generated code, and at the end of the file.
   std::string Thunks, Epilogue;
   unsigned Regions = 0;
+  bool AnyTuned = false;
 };
 
 } // namespace cuke::rewriter

@@ -1,5 +1,6 @@
 #include "rewriter/Thunk.h"
 #include "plugin/Attributes.h"
+#include "rewriter/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -58,6 +59,41 @@ static size_t positionIn(std::vector<std::string> &List,
   return Position;
 }
 
+/// The text of a cuke_rt_type.
+static std::string describe(ir::Type Ty, bool IsTensors) {
+  const char Kind = Ty.isFloat()                      ? 'f'
+                    : Ty.isInteger() && Ty.isSigned() ? 'i'
+                    : Ty.isPointer() && IsTensors     ? 't'
+                                                      : 'u';
+  return formatv("{{'{0}', {1}}", Kind, Ty.bytes());
+}
+
+/// The condition under which the CPU or a device has run \p V, given the text
+/// of its arguments, with a comma before each. Without \p SizeClass, it is not
+/// tuned.
+static std::string hasRun(const plugin::Variant &V, const Optimized &Code,
+                          StringRef Arguments, StringRef SizeClass) {
+  const std::string &Name = V.Code->Name;
+  std::vector<std::string> Offers;
+  if (Code.hasWrapper())
+    Offers.push_back(
+        formatv("(__cuke::site::devices_possible() &&\n"
+                "          ({0}__cuke::site::run_wrapper(\n"
+                "            call, {1}, __cuke::{2}_device{3})))",
+                SizeClass.empty() ? "" : "__cuke::site::tuned_launches(call), ",
+                plugin::mayThrow(*V.Instantiation), Name, Arguments));
+  if (!Code.Code.empty() && !SizeClass.empty())
+    Offers.push_back(formatv("__cuke::site::run_tuned(\n"
+                             "            call, \"{0}\", {1}, __cuke::{0}{2})",
+                             Name, SizeClass, Arguments));
+  else if (!Code.Code.empty())
+    Offers.push_back(formatv("__cuke::{0}(\n"
+                             "            call.__cuke_settings & "
+                             "cuke_rt_width_mask, call.launches{1})",
+                             Name, Arguments));
+  return join(Offers, " ||\n        ");
+}
+
 std::string Thunk::name() const { return formatv("__cuke_region_{0}", Number); }
 
 std::string Thunk::exitType() const {
@@ -93,11 +129,58 @@ std::string Thunk::store(const Output &Out, ir::Type Ty, StringRef Result) {
                  Result);
 }
 
+/// Statements that define the cuke_rt_signature `signature`.
+std::string Thunk::signatureOf(const plugin::Variant &V) const {
+  bool HasTensors = false, Allocates = false;
+  V.Code->body().walk([&](const ir::Op &O) {
+    HasTensors |= O.Attrs.Tensor || O.Attrs.Owned;
+    Allocates |= O.is(ir::OpKind::Alloca) && !O.operands().empty();
+  });
+  std::string Results;
+  for (auto [Out, Value] : zip(V.Outputs, V.Code->body().yield().operands())) {
+    const bool IsVariable = Out.How == Output::Variable;
+    Results += formatv(
+        "{{{0}, {1}, {2}}, ", quote(IsVariable ? R.Captures[Out.Capture] : ""),
+        describe(Value->type(), HasTensors),
+        IsVariable                    ? "cuke_rt_result::is_variable"
+        : Out.How == Output::Returned ? "cuke_rt_result::is_whether_returned"
+                                      : std::to_string(Out.Offset));
+  }
+  return formatv("    static constexpr cuke_rt_result results[] = {{{0}{{}};\n"
+                 "    static constexpr cuke_rt_signature signature = {{\n"
+                 "        &__cuke::{1}_effects, {2}, results, {3}};\n",
+                 Results, V.Code->Name, V.Inputs.size(),
+                 HasTensors || Allocates);
+}
+
+/// Statements that hand CUKE_VERIFY the variables that the user's code has set.
+static std::string endingOf(const plugin::Variant &V) {
+  std::string Reads, Addresses;
+  for (auto [Index, Out] : enumerate(V.Outputs)) {
+    if (Out.How != Output::Variable) {
+      Addresses += "nullptr, ";
+      continue;
+    }
+    Reads += formatv(
+        "    const auto result{0} = __cuke::site::read<{1}>({2});\n", Index,
+        spellingOf(V.Code->body().yield().operand(Index)->type()),
+        plus(captureName(Out.Capture), Out.Offset));
+    Addresses += formatv("&result{0}, ", Index);
+  }
+  return formatv("{0}    const void *const results[] = {{{1}nullptr};\n"
+                 "    cuke_rt_verify_end(&call, results);\n",
+                 Reads, Addresses);
+}
+
 int Thunk::add(const plugin::Variant &V, const Optimized &Code) {
   const ir::Block &Body = V.Code->body();
   std::vector<std::string> Arguments;
   for (auto [In, Parameter] : zip_equal(V.Inputs, Body.arguments()))
     Arguments.push_back(argument(In, Parameter->type()));
+  std::string SizeClass;
+  if (V.Code->Tuned)
+    SizeClass =
+        formatv("__cuke::{0}_size({1})", V.Code->Name, join(Arguments, ", "));
 
   std::string Declarations, Stores;
   for (auto [Index, Out] : enumerate(V.Outputs)) {
@@ -111,59 +194,73 @@ int Thunk::add(const plugin::Variant &V, const Optimized &Code) {
   for (const std::string &Argument : Arguments)
     Rest += ",\n            " + Argument;
 
-  bool MayThrow = plugin::mayThrow(*V.Instantiation);
-  std::vector<std::string> Refusals;
-  if (Code.hasWrapper())
-    Refusals.push_back(formatv("!(__cuke::site::devices_possible() &&\n"
-                               "          __cuke::site::run_wrapper(\n"
-                               "            call, {0}, __cuke::{1}_device{2}))",
-                               MayThrow, V.Code->Name, Rest));
-  if (!Code.Code.empty())
-    Refusals.push_back(formatv("!__cuke::{0}(\n"
-                               "            call.__cuke_settings & "
-                               "cuke_rt_width_mask, call.launches{1})",
-                               V.Code->Name, Rest));
+  std::string Condition = hasRun(V, Code, Rest, SizeClass);
+  if (!Code.Code.empty()) {
+    Declarations += signatureOf(V);
+    Condition = formatv(
+        "__cuke_verifies(call) ? __cuke::site::verify(call, signature,\n"
+        "          [](__cuke_call &call, auto &...arguments) {{ return {0}; "
+        "},\n"
+        "          __cuke::{1}{2})\n"
+        "        : {3}",
+        hasRun(V, Code, ", arguments...", ""), V.Code->Name, Rest, Condition);
+  }
 
   std::string Branch;
   if (!Code.Gpu)
     Branch = formatv("    __cuke::site::require_cpu_allowed(call, {0});\n",
-                     MayThrow);
+                     plugin::mayThrow(*V.Instantiation));
   Branch += formatv("{0}"
                     "    // Set first, since generated code may throw.\n"
                     "    const bool ran_before = call.ran_generated_code;\n"
                     "    call.ran_generated_code = true;\n"
-                    "    if ({1}) {{\n"
+                    "    if (!({1})) {{\n"
                     "      call.ran_generated_code = ran_before;\n"
                     "      return false;\n"
                     "    }\n"
                     "{2}"
                     "    return true;\n",
-                    Declarations, join(Refusals, " &&\n        "), Stores);
-  return static_cast<int>(positionIn(Branches, Branch));
+                    Declarations, Condition, Stores);
+  const size_t Variant = positionIn(Branches, Branch);
+  if (Variant == Endings.size())
+    Endings.push_back(endingOf(V));
+  return static_cast<int>(Variant);
+}
+
+/// The parameters from the first capture on, and a body of \p Choices.
+std::string Thunk::chooseAmong(ArrayRef<std::string> Choices,
+                               bool TakesVariant) const {
+  std::string Text;
+  raw_string_ostream OS(Text);
+  for (size_t Capture = 0; Capture < R.Captures.size(); ++Capture)
+    OS << ", char *" << captureName(Capture);
+  OS << ") {\n";
+  for (auto [Variant, Choice] : enumerate(Choices)) {
+    if (TakesVariant)
+      OS << "  if (variant == " << Variant << ") {\n" << Choice << "  }\n";
+    else
+      OS << "  {\n" << Choice << "  }\n";
+  }
+  return Text;
 }
 
 std::string Thunk::definition(bool TakesVariant) const {
   assert((TakesVariant || Branches.size() == 1) && "no way to choose");
+  const StringRef Inlined = "__attribute__((always_inline)) static inline ";
+  const StringRef Opening =
+      TakesVariant ? "(__cuke_call &call, int variant" : "(__cuke_call &call";
   std::string Text;
   raw_string_ostream OS(Text);
   for (size_t Global = 0; Global < Globals.size(); ++Global)
     OS << "static inline char *" << accessorName(Global) << "() noexcept;\n";
-  OS << "__attribute__((always_inline)) static inline bool\n"
-     << name() << "(__cuke_call &call";
-  if (TakesVariant)
-    OS << ", int variant";
+  OS << Inlined << "bool\n" << name() << Opening;
   if (R.Returns != plugin::Region::Never)
     OS << ", " << exitType() << " &exit";
-  for (size_t Capture = 0; Capture < R.Captures.size(); ++Capture)
-    OS << ", char *" << captureName(Capture);
-  OS << ") {\n";
-  for (auto [Variant, Branch] : enumerate(Branches)) {
-    if (TakesVariant)
-      OS << "  if (variant == " << Variant << ") {\n" << Branch << "  }\n";
-    else
-      OS << "  {\n" << Branch << "  }\n";
-  }
-  OS << (TakesVariant ? "  return false;\n}\n" : "}\n");
+  OS << chooseAmong(Branches, TakesVariant)
+     << (TakesVariant ? "  return false;\n}\n" : "}\n");
+  if (R.Returns != plugin::Region::Always)
+    OS << Inlined << "void\n"
+       << endName() << Opening << chooseAmong(Endings, TakesVariant) << "}\n";
   return Text;
 }
 

@@ -27,6 +27,9 @@ public:
   int add(const plugin::Variant &V, const Optimized &Code);
 
   std::string name() const;
+  /// Of the function that CUKE_VERIFY calls where the user's code for the
+  /// region runs to its end. It takes all but the exit.
+  std::string endName() const { return name() + "_end"; }
   /// The type that tells how the region ended, where it can return.
   std::string exitType() const;
 
@@ -41,11 +44,14 @@ private:
   std::string store(const plugin::Output &Out, ir::Type Ty,
                     llvm::StringRef Result);
   std::string accessorName(size_t Global) const;
+  std::string signatureOf(const plugin::Variant &V) const;
+  std::string chooseAmong(llvm::ArrayRef<std::string> Choices,
+                          bool TakesVariant) const;
 
   const plugin::Region &R;
   unsigned Number;
   uint64_t ReturnedBytes = 1;
-  std::vector<std::string> Branches, Globals;
+  std::vector<std::string> Branches, Endings, Globals;
 };
 
 } // namespace cuke::rewriter

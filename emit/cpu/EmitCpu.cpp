@@ -1,6 +1,8 @@
 #include "emit/Backend.h"
 #include "emit/Calls.h"
 #include "emit/HostFunction.h"
+#include "emit/cpu/EffectsTable.h"
+#include "emit/cpu/SizeClass.h"
 #include "passes/analysis/Alias.h"
 #include "passes/analysis/Interval.h"
 #include "passes/cpu/Cost.h"
@@ -119,12 +121,7 @@ void Writer::write(const Op &O) {
   if (O.is(OpKind::Free))
     return line("tensors.free({0});", Spell(O.operand(0)));
   HostFunction::write(O);
-  if (O.Attrs.Tensor && O.is(OpKind::Load) && O.Attrs.Role != Role::None)
-    line("cuke_rt_tensor_fetch({0}, {1});",
-         maskOf(O)
-             ? Spell.term(maskOf(O)) + " ? " + Spell(O.result()) + " : nullptr"
-             : Spell(O.result()),
-         O.Attrs.Role != Role::Reads);
+  fetchIfTensor(O);
   if (O.Attrs.Tensor && O.is(OpKind::Store) && OwnsTensors &&
       !definedBy(baseOf(addressOf(O)), OpKind::Alloca))
     line("tensors.hand_over({0});", Spell(O.operand(0)));
@@ -183,13 +180,16 @@ std::string supportText() {
 
 Output emitCpu(Function &F, const EmitOptions &) {
   Unit Whole{F};
-  const std::string Entry = Writer(Whole, VectorWidths[0]).entry();
+  std::string Entry = Writer(Whole, VectorWidths[0]).entry();
+  if (F.Tuned)
+    Entry += "\n" + sizeClassFunction(F, Whole.Declarations);
   Output Generated{.Host = {supportText()}};
   // A schedule may ask for loops that have neither threads nor vectors.
   if (Whole.Nests != 0 || !F.Schedule.empty())
-    Generated.Host.Code =
-        "namespace __cuke {\n\n" + llvm::join(Whole.Declarations, "") +
-        declareCallees(F) + Whole.Chunks + Entry + "\n} // namespace __cuke\n";
+    Generated.Host.Code = "namespace __cuke {\n\n" +
+                          llvm::join(Whole.Declarations, "") +
+                          declareCallees(F) + Whole.Chunks + Entry + "\n" +
+                          effectsTable(F) + "\n} // namespace __cuke\n";
   return Generated;
 }
 

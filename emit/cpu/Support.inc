@@ -91,6 +91,11 @@ CUKE_INLINE bool mul_overflows(i64 a, i64 b) {
   return __builtin_mul_overflow(a, b, &a);
 }
 
+// Adds the bit length of `number` to a size class.
+CUKE_INLINE u64 classify(u64 size, i64 number) {
+  return size * 67 + (number > 0 ? 64 - __builtin_clzll(number) : 0);
+}
+
 struct temporary {
   ptr bytes;
   CUKE_INLINE explicit temporary(i64 size) : bytes(cuke_rt_allocate(size)) {}

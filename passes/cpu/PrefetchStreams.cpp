@@ -3,6 +3,7 @@
 #include "passes/analysis/Alias.h"
 #include "passes/analysis/IndexForms.h"
 #include "passes/cpu/Prefetch.h"
+#include "passes/loops/Code.h"
 #include "passes/loops/Dependences.h"
 
 namespace cuke::passes {
@@ -33,7 +34,8 @@ static bool goesOn(Atoms &Table, const Op &Access, const Op &Loop,
   return Next > 0 && Next <= BytesAhead;
 }
 
-static void prefetchStreamsOf(Function &F, Op &Loop, const Op &Launch) {
+static void prefetchStreamsOf(Function &F, Op &Loop, const Op &Launch,
+                              llvm::function_ref<Value *()> Distance) {
   Atoms Table;
   llvm::SmallVector<const Value *> Fetched;
   // The last access to an array tends to be the furthest ahead.
@@ -48,15 +50,22 @@ static void prefetchStreamsOf(Function &F, Op &Loop, const Op &Launch) {
       continue;
     Fetched.push_back(Base);
     Builder B(F, Access);
-    prefetchLines(B, addressOf(*Access), B.i64(BytesAhead), Stride);
+    prefetchLines(B, addressOf(*Access), Distance(), Stride);
   }
 }
 
 void prefetchStreams(Function &F) {
-  for (Op *Launch : collect(F.body(), OpKind::Parallel))
+  for (Op *Launch : collect(F.body(), OpKind::Parallel)) {
+    Value *Ahead = F.Tuned ? nullptr : F.integer(Scalar::I64, BytesAhead);
+    const auto Distance = [&] {
+      if (!Ahead)
+        Ahead = Code(Builder(F, Launch)).machine(MachineFact::Lookahead).V;
+      return Ahead;
+    };
     for (Op *Loop : collect(*Launch, OpKind::For))
       if (!containsLoop(Loop->block()) && !isRagged(*Loop))
-        prefetchStreamsOf(F, *Loop, *Launch);
+        prefetchStreamsOf(F, *Loop, *Launch, Distance);
+  }
 }
 
 } // namespace cuke::passes

@@ -15,10 +15,6 @@ __attribute__((always_inline)) static inline bool devices_possible() noexcept {
       !__atomic_load_n(&__cuke_no_devices, __ATOMIC_RELAXED), 0);
 }
 
-template <class T> struct given {
-  using type = T;
-};
-
 // Returns whether the region has run. It is not `cold`, which would make the
 // compiler optimize the wrapper's own loops for size.
 template <class... Parameters>
@@ -26,7 +22,7 @@ CUKE_OPAQUE static bool
 run_wrapper(__cuke_call &call, bool may_throw,
             cuke_rt_outcome (*wrapper)(cuke_rt_call &, Parameters...),
             typename given<Parameters>::type... arguments) {
-  if (!cuke_rt_devices_possible()) {
+  if (!cuke_rt_module_may_run(&__cuke_module)) {
     __atomic_store_n(&__cuke_no_devices, true, __ATOMIC_RELAXED);
     return false;
   }

@@ -10,6 +10,7 @@ struct __cuke_call {
   // Null unless a region ran on a device.
   const char *device;
   unsigned long long launches, to_device, to_host;
+  long long started;
 };
 
 // A call into the library would be a fifth of what cuke adds to a small kernel.
@@ -23,22 +24,25 @@ __cuke_known_settings() noexcept {
 
 __attribute__((always_inline)) constexpr __cuke_call
 __cuke_enter(const char *kernel) noexcept {
-  return {
-      kernel, __builtin_is_constant_evaluated() ? 0 : __cuke_known_settings(),
-      false,  nullptr,
-      0,      0,
-      0};
+  __cuke_call call = {kernel, 0, false, nullptr, 0, 0, 0, 0};
+  if (!__builtin_is_constant_evaluated())
+    call.__cuke_settings = __cuke_known_settings();
+  if (__builtin_expect(call.__cuke_settings & cuke_rt_profiling, 0))
+    call.started = cuke_rt_nanoseconds();
+  return call;
 }
 
 // A cleanup function, because C++17 allows no destructor in a constexpr kernel.
 __attribute__((always_inline)) constexpr void
 __cuke_leave(__cuke_call *call) noexcept {
-  if (__builtin_expect(call->__cuke_settings & cuke_rt_tracing, 0))
-    cuke_rt_trace_device(call->kernel,
-                         call->device               ? call->device
-                         : call->ran_generated_code ? "cpu"
-                                                    : "original",
-                         call->launches, call->to_device, call->to_host);
+  if (__builtin_expect(
+          call->__cuke_settings & (cuke_rt_tracing | cuke_rt_profiling), 0))
+    cuke_rt_record_call(call->kernel,
+                        call->device               ? call->device
+                        : call->ran_generated_code ? "cpu"
+                                                   : "original",
+                        call->started, call->launches, call->to_device,
+                        call->to_host);
 }
 
 #define __CUKE_ENTER(call, kernel)                                             \
@@ -117,6 +121,20 @@ __attribute__((always_inline)) static inline void
 require_cpu_allowed(const __cuke_call &call, bool may_throw) {
   if (__builtin_expect(call.__cuke_settings & cuke_rt_device_required, 0))
     cuke_rt_lacks_target(call.kernel, may_throw && has_exceptions);
+}
+
+// Keeps an argument from deducing its parameter.
+template <class T> struct given {
+  using type = T;
+};
+
+template <class Run>
+static cuke_rt_region region_of(const __cuke_call &call, Run &run) noexcept {
+  return {call.kernel,
+          [](void *context, unsigned long long *launches) {
+            return (*static_cast<Run *>(context))(*launches);
+          },
+          &run};
 }
 
 // A closure type has no name, so __cuke_mark gives it a number: instantiating

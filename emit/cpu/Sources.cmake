@@ -1,0 +1,3 @@
+target_sources(cuke_emit PRIVATE
+  cpu/EffectsTable.cpp
+  cpu/SizeClass.cpp)
