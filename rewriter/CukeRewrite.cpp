@@ -32,6 +32,7 @@ with Clang or GCC and the same flags, and link it with -lcuke_rt.
   --checked             look for faults in launches as they run
   --report              say what became of each loop
   --report=FILE.json    write the same as JSON
+  --report=FILE.html    write a page with the source and the generated code
   --dump-ir             print the IR as lifted and after each pass
   --dump-code           print the generated code
   --dump-cuda           print the generated CUDA
