@@ -4,8 +4,7 @@ target_include_directories(cuke_compiler
          "$<INSTALL_INTERFACE:include>"
   PRIVATE "${PROJECT_BINARY_DIR}/rewriter/embedded")
 target_compile_features(cuke_compiler INTERFACE cxx_std_17)
-# It takes only those parts of the rewriter that need no Clang, as --no-undefined shows.
-target_link_libraries(cuke_compiler PRIVATE cuke_rewriter LLVMSupport LLVMTargetParser
+target_link_libraries(cuke_compiler PRIVATE cuke_generate LLVMSupport LLVMTargetParser
                                             ${CMAKE_DL_LIBS})
 target_link_options(cuke_compiler PRIVATE LINKER:--as-needed LINKER:--no-undefined
   "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/Exports.map")

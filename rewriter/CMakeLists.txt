@@ -1,30 +1,34 @@
+# From IR to text, with no Clang, so that libcuke_compiler can share it.
+add_library(cuke_generate STATIC
+  CudaImages.cpp
+  DeviceModule.cpp
+  Optimizer.cpp
+  Options.cpp
+  Report.cpp
+  ReportPage.cpp
+  Shield.cpp
+  Subprocess.cpp
+  Text.cpp
+  Toolkit.cpp)
+target_link_libraries(cuke_generate PUBLIC cuke_ir)
+target_compile_definitions(cuke_generate PUBLIC CUKE_VERSION="${PROJECT_VERSION}")
+
 # Leaves Clang and LLVM to whoever links it: the plugin takes the compiler's own.
 add_library(cuke_rewriter STATIC
   CompileCommand.cpp
-  CudaImages.cpp
   Depfile.cpp
-  DeviceModule.cpp
   Directives.cpp
   Driver.cpp
   Expander.cpp
-  Optimizer.cpp
-  Options.cpp
   Recompile.cpp
-  Report.cpp
-  ReportPage.cpp
   Returns.cpp
   RewriteFile.cpp
   Selector.cpp
-  Shield.cpp
   Spelling.cpp
   Splicer.cpp
-  Subprocess.cpp
-  Text.cpp
-  Thunk.cpp
-  Toolkit.cpp)
-target_link_libraries(cuke_rewriter PUBLIC cuke_lift)
+  Thunk.cpp)
+target_link_libraries(cuke_rewriter PUBLIC cuke_generate cuke_lift)
 target_compile_definitions(cuke_rewriter
-  PUBLIC CUKE_VERSION="${PROJECT_VERSION}"
   PRIVATE CUKE_CLANG_PATH="${LLVM_TOOLS_BINARY_DIR}/clang++"
           CUKE_CLANG_RESOURCE_DIR="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
 target_precompile_headers(cuke_rewriter PRIVATE
@@ -35,10 +39,10 @@ target_precompile_headers(cuke_rewriter PRIVATE
 cuke_embed_text(cuke_rewriter abi "${PROJECT_SOURCE_DIR}/runtime/include/cuke/abi.h")
 cuke_embed_text(cuke_rewriter device_abi "${PROJECT_SOURCE_DIR}/runtime/include/cuke/device_abi.h")
 cuke_embed_text(cuke_rewriter device_site "${CMAKE_CURRENT_SOURCE_DIR}/embedded/device_site.h")
-cuke_embed_text(cuke_rewriter quiet "${CMAKE_CURRENT_SOURCE_DIR}/embedded/quiet.h")
-cuke_embed_text(cuke_rewriter report_css "${CMAKE_CURRENT_SOURCE_DIR}/embedded/report.css")
-cuke_embed_text(cuke_rewriter sim_begin "${PROJECT_SOURCE_DIR}/runtime/sim/embedded/begin.h")
-cuke_embed_text(cuke_rewriter sim_end "${PROJECT_SOURCE_DIR}/runtime/sim/embedded/end.h")
+cuke_embed_text(cuke_generate quiet "${CMAKE_CURRENT_SOURCE_DIR}/embedded/quiet.h")
+cuke_embed_text(cuke_generate report_css "${CMAKE_CURRENT_SOURCE_DIR}/embedded/report.css")
+cuke_embed_text(cuke_generate sim_begin "${PROJECT_SOURCE_DIR}/runtime/sim/embedded/begin.h")
+cuke_embed_text(cuke_generate sim_end "${PROJECT_SOURCE_DIR}/runtime/sim/embedded/end.h")
 cuke_embed_text(cuke_rewriter site "${CMAKE_CURRENT_SOURCE_DIR}/embedded/site.h")
 cuke_embed_text(cuke_rewriter tuned_site "${CMAKE_CURRENT_SOURCE_DIR}/embedded/tuned_site.h")
 cuke_embed_text(cuke_rewriter verify_site "${CMAKE_CURRENT_SOURCE_DIR}/embedded/verify_site.h")
