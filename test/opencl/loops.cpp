@@ -37,12 +37,11 @@ using std::vector;
 [[cuke::kernel]] void in_vectors(int n, bool flip, const float *x,
                                  const long *k, float *y, double *z) {
   for (int i = 0; i < n; ++i) {
-    const float grown = std::round(std::exp2(std::fmod(x[i], 7.0f)));
+    const float v = x[i], grown = std::round(std::exp2(std::fmod(v, 7.0f)));
     const bool odd = k[i] % 2 != 0, large = grown >= 8;
     y[i] = odd < large ? -grown : std::fabs(grown - float(i * 3 << 2)) + odd;
-    z[i] = (odd || flip) && x[i] != 3
-               ? std::floor(std::log(x[i] + 1.5))
-               : double(std::max(k[i] - 9, long(i >> 1)));
+    z[i] = (odd || flip) && v != 3 ? std::floor(std::log(v + 1.5))
+                                   : double(std::max(k[i] - 9, long(i >> 1)));
   }
 }
 
