@@ -1,10 +1,9 @@
-"""Writes a program of random tensor kernels. Run as SEED COUNT.
+"""Random tensor kernels, over the tensors of Inputs/tensors.h.
 
 Elements are unsigned, so that every order of summation gives the same bits.
 """
 
-import random
-import sys
+from choices import Choices
 
 # By shape: M is (n, m), T is (m, n), R is (m), C is (n), and S is a scalar.
 INPUTS = {
@@ -93,46 +92,35 @@ STATEMENTS = [
 ]
 
 
-class Kernel:
-    def __init__(self, chance: random.Random) -> None:
-        self.chance = chance
+class Writer:
+    def __init__(self) -> None:
         self.names = {shape: [*names] for shape, names in INPUTS.items()}
 
-    def fill(self, form: str, depth: int) -> str:
+    def fill(self, chosen: Choices, form: str, depth: int) -> str:
         for shape in INPUTS:
             while f"{{{shape}}}" in form:
-                inner = self.expression(shape, depth - 1)
+                inner = self.expression(chosen.part(), shape, depth - 1)
                 form = form.replace(f"{{{shape}}}", inner, 1)
         return form
 
-    def expression(self, shape: str, depth: int) -> str:
-        if depth <= 0 or self.chance.random() < 0.2:
-            return self.chance.choice(self.names[shape])
-        return self.fill(self.chance.choice(FORMS[shape]), depth)
+    def expression(self, chosen: Choices, shape: str, depth: int) -> str:
+        if depth <= 0 or chosen.below(5) == 0:
+            return chosen.among(self.names[shape])
+        return self.fill(chosen, chosen.among(FORMS[shape]), depth)
 
-    def text(self, name: str) -> str:
-        lines = [f"matrix u = copy({self.expression('M', 1)});"]
+    def body(self, chosen: Choices) -> list[str]:
+        lines = [f"matrix u = copy({self.expression(chosen.part(), 'M', 1)});"]
         self.names["M"].append("u")
-        for k in range(self.chance.randrange(3)):
-            shape = self.chance.choice("MMRC")
-            lines.append(f"const auto x{k} = copy({self.expression(shape, 2)});")
+        for k, each in enumerate(chosen.several(0, 2)):
+            shape = each.among("MMRC")
+            lines.append(f"const auto x{k} = copy({self.expression(each, shape, 2)});")
             self.names[shape] += [f"x{k}"] * 3
-        for _ in range(self.chance.randrange(3)):
-            lines.append(self.fill(self.chance.choice(STATEMENTS), 2))
-        lines.append(f"return u + {self.expression('M', 2)};")
-        body = "\n  ".join(lines).replace("{{", "{").replace("}}", "}")
-        return f"[[cuke::kernel]] matrix {name}(PARAMETERS) {{\n  {body}\n}}\n"
+        for each in chosen.several(0, 2):
+            lines.append(self.fill(each, each.among(STATEMENTS), 2))
+        return [*lines, f"return u + {self.expression(chosen.part(), 'M', 2)};"]
 
 
-def main(seed: int, count: int) -> None:
-    chance = random.Random(seed)
-    print('#include "random_expressions.h"')
-    for k in range(count):
-        print(Kernel(chance).text(f"kernel{k}"))
-    print(
-        "int main() {", *(f"  check(kernel{k});" for k in range(count)), "}", sep="\n"
-    )
-
-
-if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+def write(chosen: Choices, name: str) -> tuple[str, str]:
+    """The kernel, and the call that checks it."""
+    body = "\n  ".join(Writer().body(chosen)).replace("{{", "{").replace("}}", "}")
+    return f"[[cuke::kernel]] matrix {name}(PARAMETERS) {{\n  {body}\n}}\n", f"check({name})"

@@ -1,4 +1,4 @@
-// What the kernels of random_expressions.py use, and the inputs they are given.
+// What the kernels of tensors.py use, and the inputs they are given.
 #include <cstdio>
 #include <cuke/cuke.h>
 
@@ -21,8 +21,9 @@ constexpr auto near = [](auto v) { return v(-1, 0) + 3 * v(0, 2) - v(1, -1); };
 constexpr auto add = [](auto... x) { return (x + ...); };
 auto narrow(const auto &x) { return cuke::cast<unsigned>(x); }
 
+inline unsigned state;
+
 template <int Rank> cuke::tensor<unsigned, Rank> noise(shape<Rank> extents) {
-  static unsigned state = 1;
   return cuke::generate(extents, [](auto...) {
     return (state = state * 1664525U + 1013904223U) >> 12;
   });
@@ -59,6 +60,7 @@ inline void check(matrix (*kernel)(PARAMETERS), index_t n, index_t m,
 }
 
 inline void check(matrix (*kernel)(PARAMETERS)) {
+  state = 1;
   for (const shape<2> size : {shape(0, 3), shape(1, 1), shape(2, 1),
                               shape(3, 2), shape(7, 19), shape(131, 150)})
     check(kernel, size[0], size[1], twist::plain);
