@@ -29,15 +29,14 @@ DeviceSettings readDevice() {
   if (Name.empty() || Name == "auto")
     return {DeviceUse::WhereFaster, Simulated,
             !variable("CUKE_OPENCL_DEVICE").empty()};
-  if (Name == "cpu")
+  if (Name == "cpu" || Name == "original")
     return {DeviceUse::Never, Simulated};
   if (Name == "cuda" || Name == "sim")
     return {DeviceUse::Always, Simulated};
   if (Name == "opencl")
     return {DeviceUse::Always, false, true};
-  reject(
-      "CUKE_DEVICE",
-      "unknown device; the valid values are auto, cpu, cuda, sim and opencl");
+  reject("CUKE_DEVICE", "unknown device; the valid values are auto, cpu, cuda, "
+                        "sim, opencl and original");
 }
 
 unsigned allowedWidth() {
@@ -68,6 +67,9 @@ unsigned processorWidth() {
 
 void readSettings() {
   ForDevices = readDevice();
+  // Without settings, as in constant evaluation, kernels run the user's code.
+  if (variable("CUKE_DEVICE") == "original")
+    return;
   unsigned Read = std::min(allowedWidth(), processorWidth());
   if (isOn("CUKE_TRACE"))
     Read |= cuke_rt_tracing;

@@ -19,7 +19,7 @@
 
 // RUN: env CUKE_DEVICE=gpu not %t 2>&1 | FileCheck %s --check-prefix=DEVICE --implicit-check-not=width
 // DEVICE:      started
-// DEVICE-NEXT: cuke: error: CUKE_DEVICE=gpu: unknown device; the valid values are auto, cpu, cuda, sim and opencl
+// DEVICE-NEXT: cuke: error: CUKE_DEVICE=gpu: unknown device; the valid values are auto, cpu, cuda, sim, opencl and original
 
 // RUN: env CUKE_ISA=mmx not %t 2>&1 | FileCheck %s --check-prefix=ISA
 // ISA: cuke: error: CUKE_ISA=mmx: unknown instruction set; the valid values are sse2, avx2, avx512 and neon
