@@ -2,6 +2,7 @@
 
 #include "runtime/SavedErrno.h"
 #include "runtime/Settings.h"
+#include "runtime/rehearsal/ScratchHeap.h"
 #include <atomic>
 #include <climits>
 #include <cstdio>
@@ -132,6 +133,6 @@ bool driverMayKnow(Address At) {
   return driverIsInProcess();
 }
 
-bool isForkedChild() { return Forked; }
+bool isForkedChild() { return Forked || RehearsalHeap; }
 
 } // namespace cuke::runtime::device

@@ -1,5 +1,6 @@
 #include "runtime/device/Launcher.h"
 
+#include "runtime/tuning/TuneLaunch.h"
 #include <cstdlib>
 #include <cstring>
 #include <cuke/abi.h>
@@ -46,8 +47,10 @@ void Launcher::run(const Launch &What, Plan &Bytes, std::span<std::byte> Room) {
   std::vector<Address> Within;
   for (unsigned long long &Base : std::span(Arguments).first(Kernel.arrays))
     Within.push_back(moveToDevice(Base, Bytes));
-  platform().launch({Kernel, What.Code, Shape, Arguments, Within, Scratch},
-                    Work.stream());
+  Dispatch Next = {Kernel, What.Code, Shape, Arguments, Within, Scratch};
+  Next.Shape = tuning::tunedGeometry(
+      {Next, What.Iterations, What.Arguments, Bytes, On, Work});
+  platform().launch(Next, Work.stream());
   ++Launches;
   if (Scratch)
     readScratch(Kernel, Scratch, Room);

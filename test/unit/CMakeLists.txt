@@ -13,10 +13,14 @@ add_executable(runtime_tests
   DeviceBytesTest.cpp
   DeviceChoicesTest.cpp
   ParallelTest.cpp
-  SaveTest.cpp)
+  SaveTest.cpp
+  SearchTest.cpp)
 # The library does not export these.
 foreach(part Box ByteSet CostModel Geometry)
   target_sources(runtime_tests PRIVATE "${PROJECT_SOURCE_DIR}/runtime/device/${part}.cpp")
+endforeach()
+foreach(part Notation Search)
+  target_sources(runtime_tests PRIVATE "${PROJECT_SOURCE_DIR}/runtime/tuning/${part}.cpp")
 endforeach()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_sources(runtime_tests PRIVATE VectorMathTest.cpp)
