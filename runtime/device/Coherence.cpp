@@ -20,6 +20,17 @@ bool isShredded(const ByteSet &Bytes) {
   return Runs > FewCopies + 2 * Pages;
 }
 
+Address sizeOf(const ByteSet &Bytes) {
+  Address Size = 0;
+  Bytes.forEachRun(Everything, [&](Range Run) { Size += Run.size(); });
+  return Size;
+}
+
+/// That takes a wait of its own, which costs more than staging a little.
+bool copiesInPlace(const ByteSet &Bytes) {
+  return platform().usesHostMemory() && sizeOf(Bytes) >= Queue::PartSize;
+}
+
 } // namespace
 
 void Coherence::prepare(Usage &Kernel) {
@@ -96,10 +107,9 @@ void Coherence::upload(const ByteSet &Missing) {
     writeBack(Bridged & Dirty);
     Bytes = Bridged;
   }
-  if (platform().usesHostMemory() && (Twinned & Bytes).empty()) {
+  if (copiesInPlace(Bytes) && (Twinned & Bytes).empty()) {
     Work.uploadInPlace(Places.partsOf(Bytes));
-    Bytes.forEachRun(Everything,
-                     [&](Range Run) { BytesToDevice += Run.size(); });
+    BytesToDevice += sizeOf(Bytes);
   } else {
     uploadStaged(Bytes);
   }
@@ -126,10 +136,10 @@ void Coherence::uploadStaged(const ByteSet &Bytes) {
 void Coherence::download(const ByteSet &Bytes, bool IsLastStep) {
   const ByteSet Sure = Bytes & Owned, Unsure = Bytes - Owned;
   const ByteSet Bridged = Places.bridge(Bytes);
-  if (IsLastStep && platform().usesHostMemory() && (Bridged - Sure).empty()) {
+  if (IsLastStep && copiesInPlace(Bytes) && (Bridged - Sure).empty()) {
     Work.downloadInPlace(Places.partsOf(Sure));
-    return Sure.forEachRun(Everything,
-                           [&](Range Run) { BytesToHost += Run.size(); });
+    BytesToHost += sizeOf(Sure);
+    return;
   }
   auto Drain = [&](std::span<Queue::Part> Batch, bool IsLastBatch) {
     if (Batch.empty())
