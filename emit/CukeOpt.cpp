@@ -194,7 +194,8 @@ llvm::Expected<HostResult> compileForHost(std::unique_ptr<ir::Function> F,
     return Result;
   // A file has one support text, whichever back end each function took.
   const std::string Support = supportOfCpu() + Result->Source.Support;
-  if (Result->Source.Code.empty())
+  // A schedule speaks of the code that cuke itself makes.
+  if (Result->Source.Code.empty() || !F->Schedule.empty())
     Result = compileOn(All.Cpu, std::move(F));
   if (Result)
     Result->Source.Support = Support;
@@ -229,10 +230,17 @@ void writeJson(const HostResult &Host, Compilation *ForGpu,
 }
 
 void writeReport(const Compilation &ForHost, llvm::raw_ostream &OS) {
-  for (const ir::Remark &Line : ForHost.Log.remarks())
+  const std::vector<ir::Remark> Lines = ForHost.Log.remarks();
+  for (const ir::Remark &Line : Lines)
     OS << "@" << ForHost.F->Name << ":" << Line.Line << ": " << Line.Outcome
        << ": " << Line.Detail << (Line.Remedy.empty() ? "" : "; ")
        << Line.Remedy << "\n";
+  for (const ir::Remark &Line : Lines) {
+    for (const std::string &Request : Line.Schedule)
+      OS << "@" << ForHost.F->Name << ": schedule: " << Request << "\n";
+    for (const ir::Refusal &Why : Line.Refusals)
+      OS << "@" << ForHost.F->Name << ": " << Why.message() << "\n";
+  }
 }
 
 /// Writes the report or the JSON, which cover the host and any device.
@@ -269,6 +277,9 @@ llvm::Error compile(std::unique_ptr<ir::Function> F, const Routes &All,
   Compilation Chosen(std::move(F), hasDevice() ? All.Device : All.Host);
   if (llvm::Error Fault = Chosen.runPasses())
     return Fault;
+  for (const ir::Remark &Line : Chosen.Log.remarks())
+    if (!Line.Refusals.empty() && !hasDevice())
+      return llvm::createStringError(Line.Refusals.front().message());
   if (Emit == Form::IR) {
     ir::print(*Chosen.F, OS, Locations);
   } else {

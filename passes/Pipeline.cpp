@@ -20,6 +20,10 @@
 #include "passes/gpu/TileContraction.h"
 #include "passes/gpu/TileStencils.h"
 #include "passes/raise/RaiseLoops.h"
+#include "passes/requests/ArrangeLoops.h"
+#include "passes/requests/CheckSchedule.h"
+#include "passes/requests/SelectRequests.h"
+#include "passes/requests/UnrollAsAsked.h"
 #include "passes/simplify/Simplify.h"
 #include "passes/tensor/Tensors.h"
 #include "passes/threads/LaunchThreads.h"
@@ -31,21 +35,31 @@ namespace cuke::passes {
 static constexpr PassInfo Simplify = {
     "simplify", [](Function &F, Report &) { simplify(F); }};
 
+static constexpr PassInfo ArrangeLoops = {"arrange-loops", arrangeLoops},
+                          UnrollAsAsked = {"unroll-as-asked", unrollAsAsked},
+                          CheckSchedule = {"check-schedule", checkSchedule};
+
 static constexpr PassInfo CpuPipeline[] = {
+    // First, since it tries the rest on copies.
+    {"select-requests",
+     [](Function &F, Report &Log) { selectRequests(F, Log, false); }},
     {"settle-for-cpu", [](Function &F, Report &) { settleTarget(F, false); }},
     {"fuse-producers",
      [](Function &F, Report &Log) { fuseProducers(F, Log, false); }},
     Simplify,
+    ArrangeLoops,
     {"raise-loops", [](Function &F, Report &Log) { raiseLoops(F, Log); }},
     {"pack-contractions", packContractions},
-    {"tile-columns", [](Function &F, Report &) { tileColumns(F); }},
+    {"tile-columns", tileColumns},
     {"split-borders", [](Function &F, Report &) { splitBorders(F); }},
     {"tidy", [](Function &F, Report &) { tidy(F); }},
     {"narrow-integers", [](Function &F, Report &) { narrowIntegers(F); }},
     {"split-threads", splitThreads},
     {"parallelize", parallelize},
     {"vectorize", vectorize}, // After parallelize, which gives it the widths.
+    UnrollAsAsked,
     Simplify,
+    CheckSchedule,
     // Last, since nothing is moved across a prefetch.
     {"prefetch-rows", [](Function &F, Report &) { prefetchRows(F); }},
     {"prefetch-gathers", [](Function &F, Report &) { prefetchGathers(F); }},
@@ -53,16 +67,21 @@ static constexpr PassInfo CpuPipeline[] = {
 };
 
 static constexpr PassInfo GpuPipeline[] = {
+    {"select-for-device",
+     [](Function &F, Report &Log) { selectRequests(F, Log, true); }},
     {"settle-for-gpu", [](Function &F, Report &) { settleTarget(F, true); }},
     {"fuse-for-device",
      [](Function &F, Report &Log) { fuseProducers(F, Log, true); }},
     Simplify,
+    ArrangeLoops,
     {"raise-for-device", raiseForDevice},
     {"launch-threads", launchThreads},
     {"offload-stores", [](Function &F, Report &) { offloadStores(F); }},
     {"tile-contractions", tileContractions},
     {"tile-stencils", [](Function &F, Report &) { tileStencils(F); }},
     {"map-threads", mapThreads},
+    UnrollAsAsked,
+    CheckSchedule,
     // Not simplify, which would move loads between the host and the device.
     {"tidy", [](Function &F, Report &) { tidy(F); }},
     {"index-arrays", [](Function &F, Report &) { indexArrays(F); }},

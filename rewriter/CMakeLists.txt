@@ -2,6 +2,7 @@
 add_library(cuke_generate STATIC
   CudaImages.cpp
   DeviceModule.cpp
+  KernelSchedule.cpp
   Optimizer.cpp
   Options.cpp
   Report.cpp

@@ -3,6 +3,7 @@
 #include "plugin/Kernel.h"
 #include "rewriter/CudaImages.h"
 #include "rewriter/DeviceModule.h"
+#include "rewriter/KernelSchedule.h"
 #include "rewriter/Optimizer.h"
 #include "rewriter/Recompile.h"
 #include "rewriter/Report.h"
@@ -38,7 +39,8 @@ public:
 private:
   std::vector<Kernel> lift();
   KernelReport process(const Kernel &K);
-  llvm::Expected<OptimizedVariants> optimize(const Kernel &K);
+  llvm::Expected<OptimizedVariants> optimizeForTargets(const Kernel &K,
+                                                       unsigned BlockSize);
   llvm::Expected<OptimizedVariants> optimize(const Kernel &K,
                                              CodeChoices Choices);
   std::string buildDeviceModule();
@@ -157,13 +159,13 @@ llvm::Expected<OptimizedVariants> Driver::optimize(const Kernel &K,
   return Results;
 }
 
-llvm::Expected<OptimizedVariants> Driver::optimize(const Kernel &K) {
+llvm::Expected<OptimizedVariants>
+Driver::optimizeForTargets(const Kernel &K, unsigned BlockSize) {
   if (StringRef Cause = whyUntouchable(K); !Cause.empty())
     return llvm::createStringError(Cause);
   if (!Opts.hasDeviceTarget())
     return optimize(K, {});
 
-  unsigned BlockSize = plugin::blockSizeOf(*K.Definition);
   llvm::Expected<OptimizedVariants> Results = optimize(
       K, {/*Gpu=*/true, BlockSize ? BlockSize : Opts.BlockSize, Opts.OpenCl});
   if (Results)
@@ -221,7 +223,11 @@ KernelReport Driver::process(const Kernel &K) {
   for (const Decline &D : K.Declines)
     explain(K, D, Report);
 
-  llvm::Expected<OptimizedVariants> Results = optimize(K);
+  KernelSchedule Schedule(K, Diags);
+  if (!Schedule.handOut())
+    return Report;
+  llvm::Expected<OptimizedVariants> Results =
+      optimizeForTargets(K, Schedule.blockSize());
   if (!Results) {
     std::string Cause = toString(Results.takeError());
     warn(K.Required, K.Definition->getLocation(),
@@ -241,11 +247,17 @@ KernelReport Driver::process(const Kernel &K) {
     reportAsWritten(K, *Failure.What, Failure.Reason, Failure.Remedy, Report);
     Results->erase(Failure.What);
   }
+  bool HasGpuCode = false;
   for (const Region &R : K.Regions)
     for (const Variant &V : R.Variants)
-      if (const Optimized *Result = Results->lookup(&V))
-        for (const ir::Remark &Line : Result->Remarks)
+      if (const Optimized *Result = Results->lookup(&V)) {
+        HasGpuCode |= Result->Gpu && !Result->Gpu->Kernels.empty();
+        std::vector<ir::Remark> Lines = Result->Remarks;
+        Schedule.gather(Lines, labelOf(K, V));
+        for (const ir::Remark &Line : Lines)
           Report.add(Line, labelOf(K, V));
+      }
+  Schedule.describe(Report, HasGpuCode);
   return Report;
 }
 

@@ -101,8 +101,9 @@ void Expander::fixFeatureTests(FileID File) {
          Rest = Rest.drop_front())
       if (Rest.take_front(4).equals(
               {"__has_cpp_attribute", "(", "cuke", "::"}) &&
-          llvm::is_contained({"kernel", "strict", "require", "block_size"},
-                             Rest[4]))
+          llvm::is_contained(
+              {"kernel", "strict", "require", "block_size", "schedule"},
+              Rest[4]))
         Edits[File].push_back(replaceTokens(Text, Rest[0], Rest[5], "1"));
 }
 

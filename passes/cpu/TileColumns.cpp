@@ -2,6 +2,7 @@
 
 #include "passes/loops/Code.h"
 #include "passes/loops/Dependences.h"
+#include "passes/requests/Requests.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace cuke::passes {
@@ -160,20 +161,21 @@ bool tile(Function &F, Op &Outer, bool IsRoot) {
   return true;
 }
 
-void tileWithin(Function &F, Op &Loop, bool IsRoot) {
-  if (tile(F, Loop, IsRoot))
-    return;
+void tileWithin(Function &F, Report &Log, Op &Loop, bool IsRoot) {
+  if (scheduleAllows(F, Log, Loop, RequestKind::TileColumns) &&
+      tile(F, Loop, IsRoot))
+    return Log.choices().chose(RequestKind::TileColumns, Loop.Loc);
   for (Block &Body : Loop.blocks())
     for (Op *Inner : outermostLoops(Body))
-      tileWithin(F, *Inner, false);
+      tileWithin(F, Log, *Inner, false);
 }
 
 } // namespace
 
-void tileColumns(Function &F) {
+void tileColumns(Function &F, Report &Log) {
   for (Op *Root : outermostRaised(F.body()))
     if (!Root->Attrs.Cold)
-      tileWithin(F, *Root, true);
+      tileWithin(F, Log, *Root, true);
 }
 
 } // namespace cuke::passes

@@ -1,7 +1,7 @@
 #ifndef CUKE_PASSES_CPU_TILECOLUMNS_H
 #define CUKE_PASSES_CPU_TILECOLUMNS_H
 
-#include "ir/IR.h"
+#include "passes/Report.h"
 
 namespace cuke::passes {
 
@@ -13,7 +13,7 @@ namespace cuke::passes {
 ///
 /// If other arrays go the other way, as in a transposition, it makes
 /// tiles. The nest stays, for arrays that fit in the cache.
-void tileColumns(ir::Function &F);
+void tileColumns(ir::Function &F, Report &Log);
 
 } // namespace cuke::passes
 
