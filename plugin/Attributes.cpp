@@ -1,4 +1,5 @@
 #include "plugin/Attributes.h"
+#include "plugin/ClangVersions.h"
 
 #include "plugin/Definitions.h"
 #include "clang/Sema/ParsedAttr.h"
@@ -52,8 +53,7 @@ const Expr *firstArgumentOf(Sema &S, const ParsedAttr &Written) {
     return Written.getArgAsExpr(0);
   CXXScopeSpec NoQualifier;
   UnqualifiedId Name;
-  Name.setIdentifier(Written.getArgAsIdent(0)->Ident,
-                     Written.getArgAsIdent(0)->Loc);
+  setIdentifier(Name, *Written.getArgAsIdent(0));
   return S
       .ActOnIdExpression(S.getCurScope(), NoQualifier, SourceLocation(), Name,
                          /*HasTrailingLParen=*/false,

@@ -223,8 +223,10 @@ Lifter::Outcome Lifter::classifyingBuiltin(StringRef Name, const CallExpr &E) {
 
 Lifter::Outcome Lifter::mathBuiltin(StringRef Name, const CallExpr &E) {
   const StringRef Computed = llvm::StringSwitch<StringRef>(Name)
-                                 .Cases("lround", "llround", "round")
-                                 .Cases("lrint", "llrint", "rint")
+                                 .Case("lround", "round")
+                                 .Case("llround", "round")
+                                 .Case("lrint", "rint")
+                                 .Case("llrint", "rint")
                                  .Case("scalbn", "ldexp")
                                  .Case("modf", "trunc")
                                  .Case("frexp", "logb")

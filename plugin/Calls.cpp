@@ -1,4 +1,5 @@
 /// Finds the function that a call runs, and inlines it.
+#include "plugin/ClangVersions.h"
 #include "plugin/Lifter.h"
 
 #include "plugin/Attributes.h"
@@ -156,7 +157,7 @@ Value *Lifter::methodCall(const CallExpr &E, const CXXMethodDecl &Named,
   if (Method->isTrivial()) {
     if (isa<CXXDestructorDecl>(Method))
       return nullptr;
-    copy(This, Parameters.front(), Context.getRecordType(Method->getParent()));
+    copy(This, Parameters.front(), declaredType(Method->getParent()));
     return This;
   }
   if (Parameters.size() == 1 &&

@@ -1,4 +1,5 @@
 #include "plugin/Layout.h"
+#include "plugin/ClangVersions.h"
 
 using namespace clang;
 
@@ -116,7 +117,7 @@ Parts partsOf(const ASTContext &Context, QualType T) {
         Found.push_back({Bit / 8, Field->getType(), Field});
       continue;
     }
-    const uint64_t End = Bit + Field->getBitWidthValue(Context);
+    const uint64_t End = Bit + bitWidthOf(*Field);
     for (NextByte = std::max(NextByte, Bit / 8); 8 * NextByte < End; ++NextByte)
       Found.push_back({NextByte, Context.UnsignedCharTy, nullptr, true});
   }

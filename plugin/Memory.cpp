@@ -1,4 +1,5 @@
 /// Addresses, what is known about them, and the loads and stores of scalars.
+#include "plugin/ClangVersions.h"
 #include "plugin/Lifter.h"
 
 using namespace clang;
@@ -22,8 +23,7 @@ struct BitRange {
   unsigned Shift, Width;
 
   BitRange(const ASTContext &Context, const FieldDecl &Field)
-      : Shift(Context.getFieldOffset(&Field) % 8),
-        Width(Field.getBitWidthValue(Context)) {}
+      : Shift(Context.getFieldOffset(&Field) % 8), Width(bitWidthOf(Field)) {}
   unsigned bytes() const { return (Shift + Width + 7) / 8; }
 };
 
@@ -69,8 +69,8 @@ Value *Lifter::partAddress(Value *Object, const Part &Piece) {
     return Address;
   Known.MayAlias |= overlaysMembers(*Field->getParent()) ||
                     Field->getParent()->hasAttr<MayAliasAttr>();
-  Known.TensorField = Piece.Type->isPointerType() &&
-                      isTensor(Context.getRecordType(Field->getParent()));
+  Known.TensorField =
+      Piece.Type->isPointerType() && isTensor(declaredType(Field->getParent()));
   if (Field->getIdentifier() && !isLibrary(*Field))
     Known.Name += (Known.Name.empty() ? "" : ".") + Field->getName().str();
   return Address;

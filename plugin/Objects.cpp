@@ -1,4 +1,5 @@
 /// Making, copying and destroying objects, one scalar at a time.
+#include "plugin/ClangVersions.h"
 #include "plugin/Lifter.h"
 
 using namespace clang;
@@ -179,7 +180,7 @@ void Lifter::destroyMembers(const CXXDestructorDecl &Destructor) {
   const CXXRecordDecl *Record = Destructor.getParent();
   if (Record->isUnion())
     return;
-  const Parts Pieces = partsOf(Context, Context.getRecordType(Record));
+  const Parts Pieces = partsOf(Context, declaredType(Record));
   for (const Part &Piece : llvm::reverse(Pieces))
     if (Piece.Type.isDestructedType() &&
         !(Piece.Field && Piece.Field->isAnonymousStructOrUnion()))
