@@ -16,7 +16,7 @@ constexpr unsigned MaxNamedLoops = 16;
 struct RequestForm {
   llvm::StringLiteral Name, Example;
   unsigned FewestLoops = 1, MostLoops = 1;
-  /// If set, each loop has a size up to this.
+  /// If set, each loop has a size up to this. A method may go without.
   int64_t LargestSize = 0;
 };
 
@@ -28,9 +28,9 @@ constexpr RequestForm RequestForms[] = {
     {"buffer", "array, i"},
     {"pack", "i"},
     {"tile_columns", "j"},
-    {"bands", "i"},
+    {"bands", "y=16", 1, 1, MaxTileSize},
     {"distribute", "i"},
-    {"time_tile", "t"},
+    {"time_tile", "t=8", 1, 1, MaxTileSize},
     {"wavefront", "i"},
     {"pivot", "i"},
     {"scan", "i"},
@@ -146,7 +146,9 @@ NamedLoop ScheduleParser::parseLoop() {
     Loop.Name += "#" + llvm::itostr(parseNumber("an ordinal", 1, INT32_MAX));
   if (accept("."))
     Loop.Depth = parseNumber("a depth", 0, MaxNamedLoops);
-  if (Form->LargestSize) {
+  const bool NeedsSize =
+      !isMethod(static_cast<RequestKind>(Form - RequestForms));
+  if (Form->LargestSize && (NeedsSize || Rest.starts_with("="))) {
     expect("=");
     Loop.Size = parseNumber("a size in " + Form->Name, 1, Form->LargestSize);
   }
@@ -162,6 +164,8 @@ void ScheduleParser::parseArguments(Request &Into) {
   }
   if (Into.What == RequestKind::Buffer) {
     Into.Array = parseWord("the name of an array");
+    while (accept("."))
+      Into.Array += "." + parseWord("the name of a member").str();
     expect(",");
   }
   do

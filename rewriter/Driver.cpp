@@ -43,6 +43,7 @@ private:
                                                        unsigned BlockSize);
   llvm::Expected<OptimizedVariants> optimize(const Kernel &K,
                                              CodeChoices Choices);
+  void warnOfLostSchedule(const Kernel &K, const Kernel &Callee);
   std::string buildDeviceModule();
   bool comesFromMainFile(SourceLocation Where) const;
   StringRef whyUntouchable(const Kernel &K) const;
@@ -261,6 +262,23 @@ KernelReport Driver::process(const Kernel &K) {
   return Report;
 }
 
+/// The loops of a kernel that another inlines follow that one's schedule.
+void Driver::warnOfLostSchedule(const Kernel &K, const Kernel &Callee) {
+  if (plugin::hasMark(*K.Definition, plugin::Mark::Schedule) ||
+      plugin::scheduleOf(*Callee.Definition).Requests.empty())
+    return;
+  std::string Name = Callee.Definition->getNameAsString();
+  for (StringRef Loop : K.LoopNames)
+    if (Loop.starts_with(Name + "::")) {
+      warn(/*Required=*/false, K.Definition->getLocation(),
+           "this kernel takes in the loops of '" + Name +
+               "', but not its schedule; give this kernel a schedule, in which "
+               "they have names such as " +
+               Loop);
+      return;
+    }
+}
+
 /// Empty if nothing needs it.
 std::string Driver::buildDeviceModule() {
   DeviceModule Module(Splice.gpuCode());
@@ -292,8 +310,11 @@ Rewrite Driver::run() {
   std::vector<Kernel> Kernels = lift();
   std::vector<KernelReport> Reports;
   Reports.reserve(Kernels.size());
-  for (const Kernel &K : Kernels)
+  for (const Kernel &K : Kernels) {
     Reports.push_back(process(K));
+    for (const Kernel &Callee : Kernels)
+      warnOfLostSchedule(K, Callee);
+  }
   diagnose(Diags, /*Required=*/true, emitReport(Reports, Opts));
   if (Kernels.empty())
     return {};

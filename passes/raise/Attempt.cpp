@@ -98,7 +98,8 @@ void Attempt::buildEntry(Nest &Analysis) {
   };
   const auto Fails = [&](Builder &) { return Values{F.boolean(false)}; };
   Value *Passes =
-      !ToDevice && isRepeated(Original) && !containsLoop(Root->block())
+      !ToDevice && isRepeated(Original) && !containsLoop(Root->block()) &&
+              !isMentioned(F, *Root)
           ? B.ifElse(B.le(B.i64(MinRepeatedCount), Count), Guard, Fails)
                 ->result()
           : Guard(B).front();

@@ -133,6 +133,11 @@ std::optional<Obstacle> Arranger::carryOut(const Request &Asked) {
   hoistAheadOfGuard();
   if (Asked.What == RequestKind::Fuse)
     return fuseLoops(Asked);
+  for (const NamedLoop &Name : Asked.Loops)
+    if (collect(*Trial.Gate, [&](const Op &O) {
+          return isCalled(O, Name);
+        }).empty())
+      return std::nullopt; // `check-schedule` says why.
   for (Op *Outermost : outermostLoops(Trial.Gate->block(0)))
     for (const Band &Loops : findBands(*Outermost, Asked)) {
       if (Loops.empty())
@@ -177,9 +182,9 @@ void Arranger::run(const Values &Temporaries) {
 }
 
 bool hasReshapingRequest(const Function &F, const Op &Loop) {
-  return requestOn(F, Loop, RequestKind::Reorder) ||
-         requestOn(F, Loop, RequestKind::Tile) ||
-         requestOn(F, Loop, RequestKind::Buffer);
+  return llvm::any_of(F.Schedule, [&](const Request &Asked) {
+    return reshapesNest(Asked.What) && mentions(Asked, Loop);
+  });
 }
 
 /// Adds the outermost loops of \p Body, or runs of them, that requests change.

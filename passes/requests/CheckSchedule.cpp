@@ -34,13 +34,28 @@ llvm::StringRef formNeededBy(RequestKind Method) {
   }
 }
 
+/// A loop goes if its result is known, or if its guard can never pass.
+bool remains(Function &F, const NamedLoop &Loop) {
+  return !collect(F.body(), [&](const Op &O) {
+            return isCalled(O, Loop) && !O.Attrs.Cold;
+          }).empty();
+}
+
+bool isMet(Function &F, const Request &Asked, const Choices &Chosen) {
+  if (Asked.What == RequestKind::Serial)
+    return !Chosen.did({RequestKind::Parallel, Asked.Loops});
+  return Chosen.did(Asked) &&
+         (!reshapesNest(Asked.What) ||
+          llvm::any_of(Asked.Loops, [&](const NamedLoop &Loop) {
+            return remains(F, Loop);
+          }));
+}
+
 Obstacle whyUnmet(Function &F, const Request &Asked, const Report &Log) {
   for (const NamedLoop &Loop : Asked.Loops)
-    if (!Log.whySequential(Loop.Where) && collect(F.body(), [&](const Op &O) {
-                                            return isCalled(O, Loop);
-                                          }).empty())
+    if (!Log.whySequential(Loop.Where) && !remains(F, Loop))
       return {"no loop " + quoted(spellingOf(Loop), "") +
-                  " is left once the kernel is simplified",
+                  " is left in the optimized code",
               ""};
   const Location Where = Asked.Loops.front().Where;
   if (isMethod(Asked.What))
@@ -76,10 +91,7 @@ void checkSchedule(Function &F, Report &Log) {
       }))
     return;
   for (const Request &Asked : F.Schedule) {
-    const bool IsMet = Asked.What == RequestKind::Serial
-                           ? !Chosen.did({RequestKind::Parallel, Asked.Loops})
-                           : Chosen.did(Asked);
-    if (IsMet)
+    if (isMet(F, Asked, Chosen))
       Chosen.followed(Asked);
     else
       Chosen.refused(Asked, whyUnmet(F, Asked, Log));

@@ -1,6 +1,6 @@
 #include "passes/requests/Choices.h"
 
-#include "passes/analysis/Effects.h"
+#include "passes/requests/Requests.h"
 
 namespace cuke::passes {
 
@@ -43,7 +43,10 @@ void Choices::chose(RequestKind What, llvm::ArrayRef<Location> Loops) {
     if (Name == F.LoopNames.end() || isInLaunch(Where) ||
         llvm::count(Loops, Where) > 1)
       return;
-    Done.Loops.push_back({.Name = Name->second, .Where = Where});
+    Done.Loops.push_back(
+        {.Name = Name->second,
+         .Size = isMethod(What) ? sizeAskedOf(F, Where, What) : 0,
+         .Where = Where});
   }
   if (!find(Done))
     Deeds.push_back({Done});

@@ -5,11 +5,6 @@
 namespace cuke::passes {
 namespace {
 
-bool reshapesNest(RequestKind Kind) {
-  return Kind == RequestKind::Reorder || Kind == RequestKind::Tile ||
-         Kind == RequestKind::Buffer;
-}
-
 bool mentionsWithin(const Request &Asked, Op &Root) {
   return !collect(Root, [&](const Op &O) {
             return mentions(Asked, O);
@@ -99,6 +94,13 @@ const Request *requestWithin(const Function &F, Op &Loop,
         mentionsWithin(Asked, Loop))
       return &Asked;
   return nullptr;
+}
+
+int64_t sizeAskedOf(const Function &F, Location Loop, RequestKind Method) {
+  for (const Request &Asked : F.Schedule)
+    if (Asked.What == Method && Asked.Loops.front().Where == Loop)
+      return Asked.Loops.front().Size;
+  return 0;
 }
 
 bool scheduleAllows(const Function &F, Report &Log, Op &Loop,

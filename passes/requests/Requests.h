@@ -8,6 +8,11 @@
 
 namespace cuke::passes {
 
+inline bool reshapesNest(RequestKind Kind) {
+  return Kind == RequestKind::Reorder || Kind == RequestKind::Tile ||
+         Kind == RequestKind::Buffer;
+}
+
 /// Whether \p Loop is the one that \p Name means, or a copy or part of it.
 bool isCalled(const Op &Loop, const NamedLoop &Name);
 bool mentions(const Request &Asked, const Op &Loop);
@@ -17,6 +22,9 @@ const Request *requestOn(const Function &F, const Op &Loop, RequestKind Kind);
 /// A request for a loop inside \p Loop, and not for that one.
 const Request *requestWithin(const Function &F, Op &Loop,
                              llvm::function_ref<bool(RequestKind)> Wanted);
+
+/// Zero if \p Method is left to choose its size.
+int64_t sizeAskedOf(const Function &F, Location Loop, RequestKind Method);
 
 /// Whether \p Change, made to \p Loop, leaves room for all that was requested
 /// of its nest. If not, and it was requested too, it is refused.

@@ -8,8 +8,8 @@ namespace cuke::passes {
 namespace {
 
 bool isNeverChosenUnasked(const Request &Asked) {
-  return Asked.What == RequestKind::Tile || Asked.What == RequestKind::Buffer ||
-         Asked.What == RequestKind::Serial || Asked.What == RequestKind::Unroll;
+  return Asked.What == RequestKind::Buffer ||
+         Asked.What == RequestKind::Serial || Asked.Loops.front().Size != 0;
 }
 
 /// Those of \p Open that the CPU's code lacks under the schedule of \p F.

@@ -1,5 +1,6 @@
 #include "passes/analysis/Alias.h"
 #include "passes/reorder/Accumulation.h"
+#include "passes/requests/Requests.h"
 #include "passes/schedule/Schedule.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -227,7 +228,9 @@ Values Bands::build(Code &C, Nest &Analysis, Op &Root) {
   for (Value *V : initialValues(Consumer))
     Initial.push_back(Outside(V));
   const Int Count = most(C(Consumer.operand(0)), 0);
-  const Int Height = buildHeight(C, Analysis, Root);
+  const int64_t Asked =
+      sizeAskedOf(Analysis.F, Consumer.Loc, RequestKind::Bands);
+  const Int Height = Asked ? C(Asked) : buildHeight(C, Analysis, Root);
   const auto Band = [&](Int Number, llvm::ArrayRef<Value *> Carried) {
     const Int Top = Number * Height;
     Extents Touched;

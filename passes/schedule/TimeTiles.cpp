@@ -6,6 +6,7 @@
 //         |   \  /  \  /  \  /       phase 1: the wedges between them
 //
 // Within a strip a slanted front moves along, so that few rows are in use.
+#include "passes/requests/Requests.h"
 #include "passes/schedule/Schedule.h"
 #include "passes/schedule/Swaps.h"
 #include "llvm/ADT/DenseSet.h"
@@ -190,7 +191,10 @@ Values TimeTiles::build(Code &C, Nest &Analysis, Op &Root) {
 
   const auto StepSlant = static_cast<int64_t>(Stages.size()) * Reach;
   Int Round = most(Steps, 1), MostStrips = Length;
-  if (Reach) {
+  if (const int64_t Asked =
+          sizeAskedOf(Analysis.F, Root.Loc, RequestKind::TimeTile)) {
+    Round = least(Round, Asked);
+  } else if (Reach) {
     const auto StepsIn = [&](MachineFact Cache) {
       return C.roomForTiles(Cache) / 2 / Bytes / StepSlant;
     };
@@ -198,8 +202,9 @@ Values TimeTiles::build(Code &C, Nest &Analysis, Op &Root) {
                             least(StepsIn(MachineFact::Cache3), 4));
     const Int Narrow = Length / (Threads * (2 * StepSlant));
     Round = evenPiece(Round, clamp(least(Cached, Narrow), 1, MaxSlantedSteps));
-    MostStrips = Length / (Round * (2 * StepSlant));
   }
+  if (Reach)
+    MostStrips = Length / (Round * (2 * StepSlant));
   // Vectors do several positions at once.
   const Int Worth =
       Length / most(C.machine(MachineFact::Grain) * 4 / Work / Round, 1);
