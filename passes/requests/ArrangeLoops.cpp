@@ -195,7 +195,11 @@ void findWork(Function &F, Block &Body, std::vector<LoopRun> &Work) {
   llvm::SmallVector<Op *> Taken;
   for (const LoopRun &Run : findLoopRuns(F, Body))
     if (llvm::count_if(Run, IsToFuse) > 1) {
-      Work.emplace_back(llvm::find_if(Run, IsToFuse),
+      // With its fill, a local vector may turn out to be needless.
+      const auto *First = llvm::find_if(Run, IsToFuse);
+      while (First != Run.begin() && isFill(*First[-1]))
+        --First;
+      Work.emplace_back(First,
                         llvm::find_if(llvm::reverse(Run), IsToFuse).base());
       Taken.append(Work.back());
     }
