@@ -220,6 +220,9 @@ KernelReport Driver::process(const Kernel &K) {
   Report.File = Place.File;
   Report.Line = Place.Line;
   Report.Column = Place.Column;
+  if (const ir::Remark End = remarkAt(K.Definition->getEndLoc());
+      End.File == Place.File)
+    Report.LastLine = End.Line;
   Report.Instantiated = !K.Instantiations.empty();
   for (const Decline &D : K.Declines)
     explain(K, D, Report);
@@ -257,6 +260,7 @@ KernelReport Driver::process(const Kernel &K) {
         Schedule.gather(Lines, labelOf(K, V));
         for (const ir::Remark &Line : Lines)
           Report.add(Line, labelOf(K, V));
+        Report.addCode(*Result, labelOf(K, V));
       }
   Schedule.describe(Report, HasGpuCode);
   return Report;
