@@ -102,7 +102,7 @@ void Expander::fixFeatureTests(FileID File) {
       if (Rest.take_front(4).equals(
               {"__has_cpp_attribute", "(", "cuke", "::"}) &&
           llvm::is_contained(
-              {"kernel", "strict", "require", "block_size", "schedule"},
+              {"kernel", "strict", "require", "block_size", "schedule", "tune"},
               Rest[4]))
         Edits[File].push_back(replaceTokens(Text, Rest[0], Rest[5], "1"));
 }
