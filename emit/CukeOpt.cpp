@@ -154,7 +154,7 @@ struct Compilation {
   emit::Output emit(const emit::Backend &Target) {
     // The driver looks for these words after a crash or an exception.
     const llvm::PrettyStackTraceFormat Place("cuke is in the back end '%s'",
-                                             Target.Name.data());
+                                             Target.Name.str().c_str());
     return [&]() noexcept { return Target.Emit(*F, {BlockSize}); }();
   }
   emit::Output emit() { return emit(Way.Target); }

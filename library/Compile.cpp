@@ -43,6 +43,8 @@ Options parseOptions(const std::vector<std::string> &Given) {
   Options Opts = Options::defaultsFor(Self.dli_fname);
   for (const std::string &Option : Given)
     check(Opts.set(Option));
+  if (Opts.Tune)
+    throw error("the option tune is for the plugin and cuke-rewrite only");
   check(Opts.finish());
   return Opts;
 }
@@ -63,11 +65,15 @@ KernelReport reportOn(const FunctionState &S, const Optimized &Result) {
   Report.Name = S.Code.Name;
   if (S.Place.Line != 0) {
     Report.File = S.Code.Files[S.Place.File];
-    Report.Line = S.Place.Line;
+    Report.Line = Report.LastLine = S.Place.Line;
     Report.Column = S.Place.Column;
   }
-  for (const ir::Remark &Line : Result.Remarks)
+  for (const ir::Remark &Line : Result.Remarks) {
     Report.add(Line);
+    if (Line.File == Report.File)
+      Report.Line = std::min(Report.Line, Line.Line);
+  }
+  Report.addCode(Result);
   return Report;
 }
 

@@ -110,7 +110,7 @@ static llvm::Error runPass(Function &F, const PassInfo &Pass, Report &Log,
                            const PipelineOptions &Options) {
   // The driver looks for these words after a crash.
   const llvm::PrettyStackTraceFormat Place("cuke is in the pass '%s'",
-                                           Pass.Name.data());
+                                           Pass.Name.str().c_str());
   const std::unique_ptr<Function> Before = Options.Check ? copyOf(F) : nullptr;
   // An exception is to end the process here, while the place is known.
   [&]() noexcept { Pass.Run(F, Log); }();

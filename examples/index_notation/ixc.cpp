@@ -62,7 +62,7 @@ private:
     at = std::min(text.find_first_not_of(" \t\r", at), text.size());
     return text[at];
   }
-  bool take(char c) { return peek() == c && ++at; }
+  bool take(unsigned char c) { return peek() == c && ++at; }
   void expect(char c) {
     if (!take(c))
       fail({'\'', c, '\''});

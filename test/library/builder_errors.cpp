@@ -68,6 +68,8 @@ int main() {
   attempt([&] { compile(all, {"targets=cpu"}); });
   // CHECK-NEXT: unknown option 'fast'
   attempt([&] { compile(all, {"fast"}); });
+  // CHECK-NEXT: the option tune is for the plugin and cuke-rewrite only
+  attempt([&] { compile(all, {"tune"}); });
   // CHECK-NEXT: in 'f': the optimizer '/absent' cannot be run
   attempt([&] { compile(all, {"optimizer=/absent"}); });
   all.emplace_back("f");

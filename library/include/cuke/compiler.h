@@ -12,7 +12,7 @@
 #include <vector>
 
 namespace cuke::library {
-class FunctionState;
+class FunctionState; // NOLINT(readability-identifier-naming): not for users.
 } // namespace cuke::library
 
 #pragma GCC visibility push(default)
