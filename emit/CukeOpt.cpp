@@ -2,6 +2,7 @@
 /// process of its own, which keeps isl apart from the copy in Clang's library,
 /// and a crash or a long run apart from the user's compile.
 #include "emit/Extension.h"
+#include "emit/cpu/EffectsTable.h"
 #include "ir/Builder.h"
 #include "ir/Parser.h"
 #include "ir/Printer.h"
@@ -194,9 +195,12 @@ llvm::Expected<HostResult> compileForHost(std::unique_ptr<ir::Function> F,
     return Result;
   // A file has one support text, whichever back end each function took.
   const std::string Support = supportOfCpu() + Result->Source.Support;
-  // A schedule speaks of the code that cuke itself makes.
-  if (Result->Source.Code.empty() || !F->Schedule.empty())
+  // Schedules and tuning speak of the code that cuke itself makes.
+  if (Result->Source.Code.empty() || !F->Schedule.empty() || F->Tuned)
     Result = compileOn(All.Cpu, std::move(F));
+  else
+    Result->Source.Code += "\nnamespace __cuke {\n" +
+                           emit::effectsTable(*Result->Steps->F) + "}\n";
   if (Result)
     Result->Source.Support = Support;
   return Result;
