@@ -8,6 +8,7 @@
 #include "runtime/tuning/CpuKnobs.h"
 #include "runtime/tuning/Tuner.h"
 #include <cstring>
+#include <ctime>
 #include <cuke/abi.h>
 #include <fstream>
 
@@ -54,13 +55,23 @@ public:
       Rehearsal::fail();
     const double Seconds = secondsSince(Start);
     Asked |= Set.Asked;
+    if (!Warm) // Threads wait for each other's faults in the first run.
+      Warm = {now(), std::clock()};
     return Seconds;
   }
 
   bool heeds(size_t Which) const override { return Asked[Which]; }
 
+  /// Threads spin between runs, so any time that they lack went to other work.
+  bool hadProcessorsFor(int Threads) const {
+    constexpr double Nearly = 0.85;
+    return static_cast<double>(std::clock() - Warm->second) / CLOCKS_PER_SEC >=
+           Nearly * Threads * secondsSince(Warm->first);
+  }
+
 private:
   const cuke_rt_region &Region;
+  std::optional<std::pair<Clock::time_point, std::clock_t>> Warm;
   std::bitset<CpuKnobs::Count> Asked;
 };
 
@@ -72,7 +83,12 @@ private:
   startUnderstudies(Places);
   const CpuKnobs Usual(defaultOf(Knobs)); // Rewinding must not unset its flag.
   Rehearsal::journal().open();
-  const Variant Winner = search(Knobs, Runs);
+  Variant Winner = search(Knobs, Runs);
+  // What suits a busy machine could halve the speed of every later run.
+  const int Threads = Knobs[CpuKnobs::Threads].Values.front();
+  if ((Winner[CpuKnobs::Threads] != Threads || Winner[CpuKnobs::Tasks] != 1) &&
+      !Runs.hadProcessorsFor(Threads))
+    Winner = defaultOf(Knobs);
   std::memcpy(Report.data(), &Winner, sizeof Winner);
   Rehearsal::finish();
 } catch (...) {

@@ -104,7 +104,8 @@ void Inquiry::rehearse(const cuke_rt_region &OnCpu) {
     if (Each.is_tensor)
       cuke_rt_tensor_fetch(tensorAt(startOf(Each, Values)).bytes(), false);
 
-  Obstacle = "it throws, fails or needs too much memory, or has device memory";
+  Obstacle = "its trial failed (a throw, an assertion, device memory, a "
+             "sanitizer, or too little memory)";
   const Clock::time_point Start = now();
   if (!rehearseGenerated(OnCpu) ||
       !rehearseAsWritten(AsWritten, std::fegetround(), 0))

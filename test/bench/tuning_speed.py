@@ -66,6 +66,8 @@ def measure(name: str, programs: dict[str, Path], options: argparse.Namespace) -
         for form, program in programs.items()
     }
     once = [*commands["tuned"], "--once"]
+    if options.device != "cpu":
+        run(once, CUKE_TUNE="0")  # The driver may compile the kernels.
     usual = run(once, CUKE_TUNE="0", CUKE_TRACE="1", CUKE_PROFILE="1")
     first = run(once, CUKE_TRACE="1", CUKE_PROFILE="1")
     pairs = zip(knobs_in(usual), knobs_in(first), strict=True)
@@ -102,7 +104,7 @@ def page(rows: list[Row], options: argparse.Namespace) -> str:
         "",
         f"Written by `test/bench/tuning-speed` at scale {options.scale:g}, for the"
         f" device `{options.device}` with {peers.CORES} cores of {processor_name()},"
-        f" from the best of {options.runs} runs."
+        f" from the best run of {options.runs}."
         " [autotuning.md](autotuning.md#the-benchmark) gives the method.",
         "",
         "| Workload | Default, ms | Tuned, ms | Gain | Tuning, s | Winner |",

@@ -95,7 +95,7 @@ positives(const cuke::tensor<float, 1> &x) {
 // RIGHT-NEXT: cuke: verify: in_place: 2 agreed
 // RIGHT-NEXT: cuke: verify: last_bit: 1 agreed
 // RIGHT-NEXT: cuke: verify: positives: 1 agreed
-// RIGHT-NEXT: cuke: verify: replaced: 1 agreed; 1 not checked, as it throws
+// RIGHT-NEXT: cuke: verify: replaced: 1 agreed; 1 not checked, as its trial failed
 // RIGHT-NEXT: cuke: verify: stops_short: 1 agreed
 // RIGHT-NEXT: cuke: verify: tickets: 0 agreed; 1 not checked, as the order of its atomics is free
 // RIGHT-NEXT: cuke: verify: variable: 1 agreed
