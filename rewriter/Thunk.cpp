@@ -60,7 +60,7 @@ static size_t positionIn(std::vector<std::string> &List,
 }
 
 /// The text of a cuke_rt_type.
-static std::string describe(ir::Type Ty, bool IsTensors) {
+static std::string typeRecordOf(ir::Type Ty, bool IsTensors) {
   const char Kind = Ty.isFloat()                      ? 'f'
                     : Ty.isInteger() && Ty.isSigned() ? 'i'
                     : Ty.isPointer() && IsTensors     ? 't'
@@ -141,7 +141,7 @@ std::string Thunk::signatureOf(const plugin::Variant &V) const {
     const bool IsVariable = Out.How == Output::Variable;
     Results += formatv(
         "{{{0}, {1}, {2}}, ", quote(IsVariable ? R.Captures[Out.Capture] : ""),
-        describe(Value->type(), HasTensors),
+        typeRecordOf(Value->type(), HasTensors),
         IsVariable                    ? "cuke_rt_result::is_variable"
         : Out.How == Output::Returned ? "cuke_rt_result::is_whether_returned"
                                       : std::to_string(Out.Offset));

@@ -18,14 +18,14 @@ constexpr size_t MaxSteps = 3;
 
 /// How a call finds an array: from the value at `Position` among its parameters
 /// and results, by loading a pointer at each offset in turn.
-struct Path {
+struct Route {
   static constexpr int Unknown = -1;
 
   int Position = Unknown;
   std::vector<int64_t> Steps;
   bool IsTensor = false;
 
-  friend auto operator<=>(const Path &, const Path &) = default;
+  friend auto operator<=>(const Route &, const Route &) = default;
 };
 
 /// The numbers `Offset` plus any multiple of `Period`.
@@ -89,22 +89,22 @@ Values rootsOf(Value *Pointer) {
   return Roots;
 }
 
-Path pathTo(const Value *Root);
+Route routeTo(const Value *Root);
 
 /// Of the pointer that \p Access loads or stores.
-Path pathThrough(const Op &Access) {
+Route routeThrough(const Op &Access) {
   const auto [Holder, Bytes] = splitFixedOffset(addressOf(Access));
-  Path Found = pathTo(Holder);
-  if (Found.Position == Path::Unknown || Found.Steps.size() == MaxSteps)
+  Route Found = routeTo(Holder);
+  if (Found.Position == Route::Unknown || Found.Steps.size() == MaxSteps)
     return {};
   Found.Steps.push_back(Bytes);
   Found.IsTensor = Access.Attrs.Tensor;
   return Found;
 }
 
-Path pathTo(const Value *Root) {
+Route routeTo(const Value *Root) {
   if (const Op *Load = definedBy(Root, OpKind::Load))
-    return pathThrough(*Load);
+    return routeThrough(*Load);
   if (Root->argumentOf() && !Root->argumentOf()->parent())
     return {static_cast<int>(Root->index())};
   return {};
@@ -122,12 +122,12 @@ public:
 private:
   Progression progressionOf(const Value *V);
   void noteStore(const Op &Store);
-  void noteHolder(const Path &Holder, Value *Elements);
-  std::string textOf(const Path &To, const Field &Part) const;
+  void noteHolder(const Route &Holder, Value *Elements);
+  std::string textOf(const Route &To, const Field &Part) const;
 
   Function &F;
   llvm::DenseMap<const Value *, Progression> Known;
-  std::map<Path, std::vector<Field>> Arrays;
+  std::map<Route, std::vector<Field>> Arrays;
   llvm::DenseMap<const Value *, std::vector<Field>> NewTensors;
   bool Rounds = false, HasAtomics = false;
 };
@@ -185,13 +185,13 @@ void Survey::noteStore(const Op &Store) {
     Part = {Ty.Element, {Bytes, 0}, Bytes, &Store};
   for (const Value *Root : rootsOf(Store.operand(1)))
     if (const Op *Local = definedBy(Root, OpKind::Alloca); !Local)
-      addField(Arrays[pathTo(Root)], Part);
+      addField(Arrays[routeTo(Root)], Part);
     else if (Local->Attrs.Owned)
       addField(NewTensors[Root], Part);
 }
 
 /// A new tensor is found through whatever holds it in the end.
-void Survey::noteHolder(const Path &Holder, Value *Elements) {
+void Survey::noteHolder(const Route &Holder, Value *Elements) {
   for (const Value *Root : rootsOf(Elements))
     for (const Field &Part : NewTensors.lookup(Root))
       if (Holder.IsTensor)
@@ -202,8 +202,8 @@ Survey::Survey(Function &F) : F(F) {
   F.body().walk([&](const Op &O) {
     if (O.is(OpKind::Store) || O.is(OpKind::Update) || O.is(OpKind::Scatter))
       noteStore(O);
-    if (O.is(OpKind::Load) && O.Attrs.Tensor && pathThrough(O).IsTensor)
-      Arrays[pathThrough(O)];
+    if (O.is(OpKind::Load) && O.Attrs.Tensor && routeThrough(O).IsTensor)
+      Arrays[routeThrough(O)];
     Rounds |= O.is(OpKind::Scan) ||
               (llvm::is_contained({OpKind::Add, OpKind::Sub, OpKind::Mul,
                                    OpKind::Math, OpKind::Call},
@@ -213,13 +213,13 @@ Survey::Survey(Function &F) : F(F) {
   });
   for (const Op *Store : collect(F.body(), OpKind::Store))
     if (Store->Attrs.Tensor)
-      noteHolder(pathThrough(*Store), Store->operand(0));
+      noteHolder(routeThrough(*Store), Store->operand(0));
   for (auto [Index, Result] : llvm::enumerate(F.body().yield().operands()))
     if (Result->type().isPointer())
       noteHolder({int(F.body().numArguments() + Index), {}, true}, Result);
 }
 
-std::string Survey::textOf(const Path &To, const Field &Part) const {
+std::string Survey::textOf(const Route &To, const Field &Part) const {
   const Op *Store = Part.Store;
   const Type Ty = Part.Element;
   const bool IsPlaced = Store && Store->Loc.Line;

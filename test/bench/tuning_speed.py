@@ -44,6 +44,7 @@ def run(command: list[str], **variables: str) -> str:
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
+        check=False,
     )
     if done.returncode:
         raise SystemExit(f"{Path(command[0]).name} failed:\n{done.stdout}")
@@ -51,7 +52,7 @@ def run(command: list[str], **variables: str) -> str:
 
 
 def knobs_in(trace: str) -> list[str]:
-    variants = re.findall(r"^cuke: tuning .*: (.*)$", trace, re.M)
+    variants = re.findall(r"^cuke: tuning .*: (.*)$", trace, re.MULTILINE)
     return [knob for variant in variants for knob in variant.split(",")]
 
 
@@ -85,7 +86,9 @@ def measure(name: str, programs: dict[str, Path], options: argparse.Namespace) -
     for turn in range(options.runs):
         for form in sorted(FORMS, reverse=turn % 2 == 1):
             printed = run(commands[form])
-            seconds[form] += map(float, re.findall(r"^seconds (.*)$", printed, re.M))
+            seconds[form] += map(
+                float, re.findall(r"^seconds (.*)$", printed, re.MULTILINE)
+            )
     row = Row(
         name,
         min(seconds["default"]),
@@ -97,33 +100,35 @@ def measure(name: str, programs: dict[str, Path], options: argparse.Namespace) -
     return row
 
 
+def line_of(row: Row) -> str:
+    winner = f"`{row.winner}`" if row.winner else "The default"
+    return (
+        f"| {row.name} | {1e3 * row.default_seconds:.3g}"
+        f" | {1e3 * row.tuned_seconds:.3g} | {row.gain:.2f}"
+        f" | {row.search_seconds:.1f} | {winner} |"
+    )
+
+
 def page(rows: list[Row], options: argparse.Namespace) -> str:
     worst = min(rows, key=lambda row: row.gain)
-    lines = [
-        "# What autotuning gains",
-        "",
-        f"Written by `test/bench/tuning-speed` at scale {options.scale:g}, for the"
-        f" device `{options.device}` with {peers.CORES} cores of {processor_name()},"
-        f" from the best run of {options.runs}."
-        " [autotuning.md](autotuning.md#the-benchmark) gives the method.",
-        "",
-        "| Workload | Default, ms | Tuned, ms | Gain | Tuning, s | Winner |",
-        "| --- | ---: | ---: | ---: | ---: | --- |",
-        *(
-            f"| {row.name} | {1e3 * row.default_seconds:.3g}"
-            f" | {1e3 * row.tuned_seconds:.3g} | {row.gain:.2f}"
-            f" | {row.search_seconds:.1f}"
-            f" | {f'`{row.winner}`' if row.winner else 'The default'} |"
-            for row in rows
-        ),
-        "| Geometric mean | | |"
-        f" {statistics.geometric_mean(row.gain for row in rows):.2f} | | |",
-        "",
-        f"The lowest gain is {worst.gain:.2f}, for {worst.name}, and the longest"
-        f" tuning {max(row.search_seconds for row in rows):.1f} s."
-        " All results had the same bits with and without tuning.",
-    ]
-    return "\n".join(lines) + "\n"
+    mean = statistics.geometric_mean(row.gain for row in rows)
+    longest = max(row.search_seconds for row in rows)
+    table = "\n".join(map(line_of, rows))
+    return f"""\
+# What autotuning gains
+
+Written by `test/bench/tuning-speed` at scale {options.scale:g}, for the device \
+`{options.device}` with {peers.CORES} cores of {processor_name()}, from the best run of \
+{options.runs}. [autotuning.md](autotuning.md#the-benchmark) gives the method.
+
+| Workload | Default, ms | Tuned, ms | Gain | Tuning, s | Winner |
+| --- | ---: | ---: | ---: | ---: | --- |
+{table}
+| Geometric mean | | | {mean:.2f} | | |
+
+The lowest gain is {worst.gain:.2f}, for {worst.name}, and the longest tuning \
+{longest:.1f} s. All results had the same bits with and without tuning.
+"""
 
 
 def parse_arguments() -> argparse.Namespace:

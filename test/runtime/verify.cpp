@@ -3,8 +3,8 @@
 //
 // Generated code is made with WRONG as 0. Compiling your text with it as 1 then
 // stands in for a fault in cuke.
-// RUN: cuke-rewrite --targets=sim %s -o %t.cpp -- -std=c++20 %cuke_include -DWRONG=0
-// RUN: %cxx -O1 %cuke_include %t.cpp %cuke_link -DWRONG=0 -o %t && %t > %t.want
+// RUN: cuke-rewrite --targets=sim %s -o %t.cpp -- -std=c++20 %cuke_include
+// RUN: %cxx -O1 %cuke_include %t.cpp %cuke_link -o %t && %t > %t.want
 // RUN: env CUKE_VERIFY=1 %t 2> %t.right | diff %t.want -
 // RUN: FileCheck %s --check-prefix=RIGHT --implicit-check-not=differ < %t.right
 // RUN: env CUKE_VERIFY=1 CUKE_DEVICE=sim %t 2>&1 > /dev/null | diff %t.right -
@@ -14,6 +14,10 @@
 #include <atomic>
 #include <cmath>
 #include <cuke/cuke.h>
+
+#ifndef WRONG
+#define WRONG 0
+#endif
 
 using floats = std::vector<float>;
 

@@ -104,6 +104,7 @@ int main(int argc, char **) {
   std::vector<std::vector<int>> arrays(4, std::vector<int>(100, 3));
   {
     std::vector<std::jthread> callers;
+    callers.reserve(arrays.size());
     for (std::vector<int> &own : arrays)
       callers.emplace_back([&own] { count_down<0>(own.data(), 100); });
   }
