@@ -56,8 +56,7 @@ bool contradict(const Request &A, const Request &B) {
   if (A.What == B.What)
     return A.What != RequestKind::Buffer && A.What != RequestKind::Fuse;
   const auto [Early, Late] = std::minmax(A.What, B.What);
-  return Late == RequestKind::Serial &&
-         (Early == RequestKind::Parallel || isMethod(Early));
+  return Early == RequestKind::Parallel && Late == RequestKind::Serial;
 }
 
 } // namespace

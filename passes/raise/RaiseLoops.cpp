@@ -38,6 +38,7 @@ private:
   void raiseEach(Block &Body);
   void raise(Op &Loop);
   bool reorder(Op &Loop, Block *(*Change)(const Reordering &, Op &));
+  bool reorderAhead(Op &Loop);
   bool schedule(Op &Loop);
 
   Function &F;
@@ -154,6 +155,18 @@ std::optional<Obstacle> Raiser::whyLeftToInnerLoops(Op &Loop) const {
   return std::nullopt;
 }
 
+/// What is done even to a loop that could be raised as it is.
+bool Raiser::reorderAhead(Op &Loop) {
+  if (requestOn(F, Loop, RequestKind::Distribute) &&
+      allows(Loop, RequestKind::Distribute) && reorder(Loop, distribute))
+    return true;
+  // A contraction may be exposed by taking apart what the schedule has fused.
+  return allows(Loop, RequestKind::Pack) &&
+         (requestOn(F, Loop, RequestKind::Pack) ||
+          !requestOn(F, Loop, RequestKind::Fuse)) &&
+         reorder(Loop, exposeContraction);
+}
+
 void Raiser::raise(Op &Loop) {
   if (const std::optional<Obstacle> Why = whyLeftToInnerLoops(Loop)) {
     Log.sequential(Loop, *Why);
@@ -161,9 +174,7 @@ void Raiser::raise(Op &Loop) {
       optimize(Inner);
     return;
   }
-  if ((requestOn(F, Loop, RequestKind::Distribute) &&
-       allows(Loop, RequestKind::Distribute) && reorder(Loop, distribute)) ||
-      (allows(Loop, RequestKind::Pack) && reorder(Loop, exposeContraction)))
+  if (reorderAhead(Loop))
     return;
   std::optional<Obstacle> Why;
   bool OverSegments = false;

@@ -20,7 +20,7 @@ bool clashes(RequestKind Change, const Op &Loop, const Request &Asked) {
       Change == RequestKind::Bands || Change == RequestKind::Distribute;
   switch (Asked.What) {
   case RequestKind::Fuse:
-    return false;
+    return IsOwn && Change == RequestKind::Distribute;
   case RequestKind::Parallel:
     // The others run a loop on threads in spite of a dependence.
     return !IsOwn ||

@@ -53,9 +53,10 @@ void unrollAsAsked(Function &F, Report &Log) {
       continue;
     }
     Chosen.followed(*Asked);
-    Log.reordered(*Loop, "unrolled " +
-                             std::to_string(Asked->Loops.front().Size) +
-                             " times");
+    if (Factor > 1)
+      Log.reordered(*Loop, "unrolled " +
+                               std::to_string(Asked->Loops.front().Size) +
+                               " times");
     // A thread's share of a loop is for the GPU's compiler to unroll.
     if (Factor <= 1 || Loop->Attrs.Role != Role::None)
       Loop->Attrs.Size = std::max<int64_t>(Factor, 1);

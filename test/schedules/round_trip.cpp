@@ -63,6 +63,16 @@ void edited(int n, const float *a, const float *b, float *c) {
     }
 }
 
+// By itself, cuke would split such a loop again.
+// CHECK: stays_fused: fuse(i, j)
+[[cuke::kernel]] [[cuke::schedule("fuse(i, j)")]]
+void stays_fused(int n, float *a, float *b) {
+  for (int i = 0; i < n; ++i)
+    a[i] *= 3;
+  for (int j = 0; j < n; ++j)
+    b[j + 1] *= b[j];
+}
+
 // The instantiations share only this much.
 // CHECK: twice: parallel(i)
 template <class T> [[cuke::kernel]] void twice(int n, T *x) {
@@ -89,4 +99,11 @@ static float dot(int n, const float *x, const float *y) {
 [[cuke::kernel]] float distance(const cuke::tensor<float, 1> &a,
                                 const cuke::tensor<float, 1> &b) {
   return cuke::sum(cuke::abs(a - b));
+}
+
+// CHECK: product: tile_columns(einsum); serial(einsum); vectorize(einsum)
+[[cuke::kernel]] [[cuke::schedule("serial(einsum)")]]
+cuke::tensor<float, 2> product(const cuke::tensor<float, 2> &a,
+                               const cuke::tensor<float, 2> &b) {
+  return cuke::einsum<"ik,kj->ij">(a, b);
 }
