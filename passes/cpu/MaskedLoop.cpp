@@ -51,7 +51,15 @@ bool goesByLane(const Op &O) {
 
 bool replaceByMaskedLoop(Function &F, Op &Loop, VectorShape Shape,
                          unsigned Width) {
-  if (Loop.numResults() || Width < 32 || containsLoop(Loop.block()))
+  // A scalar remainder has other math functions, and other orders of sums.
+  const bool MustMask =
+      Loop.Attrs.Exact && !collect(Loop, [](const Op &O) {
+                             return O.numResults() &&
+                                    O.result()->type().isFloat() &&
+                                    !O.is(OpKind::Load);
+                           }).empty();
+  if (Loop.numResults() ||
+      (!MustMask && (Width < 32 || containsLoop(Loop.block()))))
     return false;
   Code C(Builder(F, &Loop));
   const int64_t Lanes = Shape.Lanes, Stride = Shape.iterations();
@@ -68,7 +76,7 @@ bool replaceByMaskedLoop(Function &F, Op &Loop, VectorShape Shape,
         buildMaskedStep(C, Loop, First, C.select(IsHead, Head, Count - First),
                         Shape.Lanes, Width);
       });
-  if (!collect(*Ends, goesByLane).empty()) {
+  if (!MustMask && !collect(*Ends, goesByLane).empty()) {
     Ends->erase();
     return false;
   }

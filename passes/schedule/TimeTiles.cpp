@@ -169,7 +169,8 @@ void TimeTiles::buildLevels(
     Copy.Map.set(indexOf(Root), Step);
     if (Each.IsSweep) {
       const Int Count = least(To, Copy(Each.Work->operand(0))) - From;
-      Copy.copyRun(*Each.Work, From, Count, {});
+      // Where a window ends depends on the threads and the caches.
+      Copy.copyRun(*Each.Work, From, Count, {})->Attrs.Exact = true;
       continue;
     }
     const Int At = evaluate(C, Analysis, Each.Position);

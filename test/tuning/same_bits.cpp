@@ -1,12 +1,14 @@
 // No knob changes a bit of any result, though every sum here rounds. The build
 // that is not tuned is the oracle.
-// RUN: %cuke_cxx %s -o %t.usual && %t.usual > %t.want
-// RUN: %cuke_cxx -fplugin-arg-cuke-tune -fplugin-arg-cuke-report %s -o %t 2>&1 \
+// RUN: %cuke_cxx -O1 %s -o %t.usual
+// RUN: %cuke_cxx -O1 -fplugin-arg-cuke-tune -fplugin-arg-cuke-report %s -o %t 2>&1 \
 // RUN:   | FileCheck %s
 // RUN: export OMP_NUM_THREADS=4 OMP_DYNAMIC=false CUKE_CACHE_DIR=
-// RUN: for variant in 0 threads=1,tiles=25,lookahead=0 threads=2,tiles=400 \
-// RUN:     tasks=2,tiles=50,lookahead=768 tasks=4,tiles=200,lookahead=8192; do \
-// RUN:   env CUKE_TUNE=$variant %t | diff %t.want - || exit 1; done
+// RUN: for isa in sse2 avx512; do \
+// RUN:   export CUKE_ISA=$isa && %t.usual > %t.want || exit 1; \
+// RUN:   for variant in 0 threads=1,tiles=25,lookahead=0 threads=2,tiles=400 \
+// RUN:       tasks=2,tiles=50,lookahead=768 tasks=4,tiles=200,lookahead=8192; do \
+// RUN:     env CUKE_TUNE=$variant %t | diff %t.want - || exit 1; done; done
 // RUN: env CUKE_TUNE=tiles=30,threads=2 CUKE_TRACE=1 %t 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=TRACE --implicit-check-not=original
 // TRACE: cuke: tuning product for cpu, from CUKE_TUNE: threads=2,lookahead=3072,tiles=25,tasks=1
@@ -35,6 +37,20 @@ using floats = std::vector<float>;
       next[i] = 0.3f * u[i - 1] + 0.4f * std::sin(u[i]) + 0.3f * u[i + 1];
     for (int i = 1; i < n - 1; ++i)
       u[i] = next[i] * 0.9f + u[i] * 0.1f;
+  }
+}
+
+// In lanes, the terms add up in order. So they must in the remainder.
+// CHECK: smear: {{.*}}in time
+[[cuke::kernel]] void smear(int n, int steps, float *u, float *next) {
+  for (int step = 0; step < steps; ++step) {
+    for (int i = 1; i < n - 1; ++i) {
+      float sum = 0;
+      for (int term = 1; term < 40; ++term)
+        sum += u[i - 1] / term + u[i + 1];
+      next[i] = std::cos(sum);
+    }
+    std::swap(u, next);
   }
 }
 
@@ -96,6 +112,8 @@ int main() {
   show("product", y);
   diffuse(n, 9, y.data(), z.data());
   show("diffuse", y, z);
+  smear(100'001, 5, y.data(), z.data());
+  show("smear", y, z);
   sweep(901, y.data());
   show("sweep", y);
   const float total = running_sum(x, y);
