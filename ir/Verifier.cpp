@@ -25,7 +25,11 @@ bool isMaskFor(Type Mask, Type Data) {
 }
 
 std::string listed(ArrayRef<Type> List) {
-  return "(" + llvm::join(llvm::map_range(List, spellingOf), ", ") + ")";
+  return "(" +
+         llvm::join(
+             llvm::map_range(List, [](Type Ty) { return spellingOf(Ty); }),
+             ", ") +
+         ")";
 }
 
 /// Whether an operation's types fit, and what it takes in words.
