@@ -3,6 +3,7 @@
 #include "emit/opencl/Requirements.h"
 #include "ir/Syntax.h"
 #include "passes/analysis/Alias.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <cmath>
@@ -86,6 +87,27 @@ std::string OpenClExpressions::asWord(const Value *V) {
   return Ty.isFloat() ? bitcast(Ty.asUnsigned(), (*this)(V)) : (*this)(V);
 }
 
+/// Whether \p Index may wrap round at a power of two.
+static bool mayWrap(const Value *Index) {
+  llvm::SetVector<const Value *> Sources;
+  Sources.insert(Index);
+  for (size_t Next = 0; Next < Sources.size(); ++Next) {
+    const Op *Step = Sources[Next]->definition();
+    if (!Step || effectOf(Step->Kind) != Effect::Pure ||
+        !Step->result()->type().isInteger())
+      continue;
+    if (Step->is(OpKind::And) || Step->is(OpKind::Rem) ||
+        Step->result()->type().bits() < 32)
+      return true;
+    Sources.insert(Step->operands().begin(), Step->operands().end());
+  }
+  return false;
+}
+
+std::string OpenClExpressions::indexOrOffset(const Value *Index) {
+  return mayWrap(Index) ? "unseen(" + (*this)(Index) + ")" : (*this)(Index);
+}
+
 std::string OpenClExpressions::startOf(Value *Base) {
   return ArrayNames.contains(Base) ? ArrayNames[Base] : term(Base);
 }
@@ -94,9 +116,10 @@ std::string OpenClExpressions::startOf(Value *Base) {
 std::string OpenClExpressions::pointerTo(const Op &Access,
                                          const std::string &Element) {
   const Op &Address = *addressOf(Access)->definition();
-  return formatv("({0} {1} *)(({0} char *){2} + {3})",
+  return formatv("({0} {1} *)(({0} char *){2} + ({3}))",
                  spaceOf(baseOf(addressOf(Access))), Element,
-                 startOf(Address.operand(0)), term(Address.operand(1)));
+                 startOf(Address.operand(0)),
+                 indexOrOffset(Address.operand(1)));
 }
 
 /// The memory of \p Access, as something that may be assigned.
@@ -109,9 +132,9 @@ std::string OpenClExpressions::place(const Op &Access) {
                : "*" + pointerTo(Access, Element);
   Value *Base = addressOf(Access)->definition()->operand(0);
   if (isTyped(Base))
-    return formatv("{0}[{1}]", startOf(Base), (*this)(Index));
+    return formatv("{0}[{1}]", startOf(Base), indexOrOffset(Index));
   return formatv("(({0} {1} *){2})[{3}]", spaceOf(baseOf(Base)), Element,
-                 startOf(Base), (*this)(Index));
+                 startOf(Base), indexOrOffset(Index));
 }
 
 std::string OpenClExpressions::atomicUpdate(const Op &Update) {

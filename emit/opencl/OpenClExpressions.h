@@ -33,6 +33,7 @@ private:
   std::string zero(ir::Type) const override { return "0"; }
   std::string unmaskedAccess(const ir::Op &Access) override;
 
+  std::string indexOrOffset(const ir::Value *Index);
   std::string startOf(ir::Value *Base);
   std::string pointerTo(const ir::Op &Access, const std::string &Element);
   std::string place(const ir::Op &Access);

@@ -16,6 +16,13 @@ bool mergesGrid(const Op &O) {
   return O.is(OpKind::Merge) && O.Attrs.Role == Role::Grid;
 }
 
+/// Older compilers take a loop that may run in any order to be free of those.
+bool loadsUnderTest(const Op &Loop) {
+  return !collect(Loop.block(), [&](const Op &O) {
+            return O.is(OpKind::Load) && (maskOf(O) || O.parentOp() != &Loop);
+          }).empty();
+}
+
 /// Writes one `kernel` function.
 class OpenClWriter : public Statements {
 public:
@@ -166,7 +173,7 @@ void OpenClWriter::openLoop(const Op &Loop) {
   const Role Along = Loop.Attrs.Role;
   const bool TeamSharesIt =
       Along == Role::AlongX && Plan.Launch.Attrs.Role != Role::Grid;
-  if (!InTeams && isPlainStream(Plan.Launch, Loop))
+  if (!InTeams && isPlainStream(Plan.Launch, Loop) && !loadsUnderTest(Loop))
     line("in_any_order");
   if (Along == Role::None || (TeamSharesIt && !InTeams))
     return open("for (i64 {0} = 0; {0} < {1}; ++{0}) {{", Index, Count);

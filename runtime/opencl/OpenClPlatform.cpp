@@ -19,6 +19,15 @@ constexpr unsigned SmallestBlock = 32;
 
 constinit std::atomic<bool> OpenClHasStarted = false, IsExiting = false;
 
+/// PoCL 3.1 has a method of its own for groups of one or two threads, which
+/// crashes on some loops with barriers. Only a user's choice leads to PoCL, and
+/// this early no other thread reads the environment.
+[[gnu::constructor]] void avoidPoclsReplication() {
+  if (variable("CUKE_DEVICE") == "opencl" ||
+      !variable("CUKE_OPENCL_DEVICE").empty())
+    setenv("POCL_FULL_REPLICATION_THRESHOLD", "0", /*replace=*/0);
+}
+
 ContextId contextFor(const Device &On) {
   Status Code = 0;
   ContextId Made =

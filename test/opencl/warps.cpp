@@ -94,7 +94,30 @@ using std::span;
   });
 }
 
+// PoCL needs help with blocks this small, and with this subscript.
+[[cuke::kernel]] void pitfalls(unsigned threads, span<unsigned> x) {
+  cuke::launch({1, threads}, [&](thread t) {
+    unsigned mine = x[t.thread_idx.x];
+    for (unsigned round = 0; round < t.warp() % 3; ++round)
+      mine += t.shuffle_down(mine, 3);
+    t.sync();
+    x[t.thread_idx.x] = mine;
+  });
+  cuke::launch({1, 64}, [&](thread t) {
+    auto copy = t.shared<unsigned, 128>();
+    copy[t.thread_idx.x] = x[t.thread_idx.x];
+    t.sync();
+    x[t.thread_idx.x] = copy[t.thread_idx.x * 3 % 64];
+  });
+}
+
 int main() {
+  for (const unsigned threads : {1, 2, 64}) {
+    auto x = numbers<unsigned>(64);
+    pitfalls(threads, x);
+    show("pitfalls", x);
+  }
+
   std::vector<float> sums(3), product(256);
   block_sums(numbers<float>(200), sums);
   show("block_sums", sums);
