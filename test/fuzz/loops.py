@@ -123,7 +123,7 @@ class Writer:
         if not scope.counters:
             lines.append(f"return {' * 31 + '.join([*own, 'kept'])};")
         elif own:
-            lines.append(f"v[{index(chosen.part(), scope)}] = {own[0]};")
+            lines.append(f"v[{index(chosen.part(), scope)}] += {own[0]};")
         return [f"  {line}" for line in lines]
 
     def largest_n(self) -> int:
