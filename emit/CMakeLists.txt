@@ -3,7 +3,9 @@ add_library(cuke_emit STATIC
   Expressions.cpp
   HostFunction.cpp
   Statements.cpp
+  cpu/EffectsTable.cpp
   cpu/EmitCpu.cpp
+  cpu/SizeClass.cpp
   cuda/CudaExpressions.cpp
   cuda/CudaKernel.cpp
   cuda/EmitCuda.cpp
@@ -17,7 +19,6 @@ add_library(cuke_emit STATIC
   opencl/OpenClVectors.cpp
   opencl/Requirements.cpp
   opencl/WidenMath.cpp)
-include(cpu/Sources.cmake OPTIONAL)
 target_link_libraries(cuke_emit PUBLIC cuke_passes)
 cuke_embed_text(cuke_emit SupportText "${CMAKE_CURRENT_SOURCE_DIR}/cpu/Support.inc")
 cuke_embed_text(cuke_emit WidthSupportText "${CMAKE_CURRENT_SOURCE_DIR}/cpu/WidthSupport.inc")

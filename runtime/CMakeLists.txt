@@ -6,6 +6,7 @@ add_library(cuke_rt SHARED
   Machine.cpp
   OpenMP.cpp
   Parallel.cpp
+  Profile.cpp
   Save.cpp
   Settings.cpp
   Temporaries.cpp
@@ -40,7 +41,22 @@ add_library(cuke_rt SHARED
   opencl/Device.cpp
   opencl/Loader.cpp
   opencl/OpenClPlatform.cpp
-  opencl/Program.cpp)
+  opencl/Program.cpp
+  rehearsal/Journal.cpp
+  rehearsal/Rehearsal.cpp
+  rehearsal/ScratchHeap.cpp
+  rehearsal/Understudies.cpp
+  tuning/Notation.cpp
+  tuning/Search.cpp
+  tuning/TuneCpu.cpp
+  tuning/TuneLaunch.cpp
+  tuning/Tuner.cpp
+  verify/Comparison.cpp
+  verify/Number.cpp
+  verify/Outputs.cpp
+  verify/Transcript.cpp
+  verify/Verify.cpp
+  verify/Watcher.cpp)
 target_include_directories(cuke_rt
   PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
          "$<INSTALL_INTERFACE:include>"
@@ -67,5 +83,4 @@ target_compile_options(cuke-devices PRIVATE -Wall -Wextra)
 target_link_libraries(cuke-devices PRIVATE ${CMAKE_DL_LIBS})
 install(TARGETS cuke-devices RUNTIME DESTINATION bin)
 
-include(tuning/CMakeLists.txt OPTIONAL)
 add_subdirectory(sim)

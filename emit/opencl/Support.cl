@@ -44,14 +44,14 @@ static i64 start_of_run(i64 count, u32 axis, u64 thread) {
   for (i64 i = start_of_run(count, axis, get_global_id(axis)),                                       \
            i##_end = start_of_run(count, axis, get_global_id(axis) + 1); i < i##_end; ++i)
 #define in_any_order _Pragma("clang loop vectorize(assume_safety)")
-// PoCL 3.1 puts x[i * 3 % 64] in vectors as if it were x[i * 3]. It cannot see
-// that the address is even.
-#define unseen(index) ((index) ^ (i64)(scratch_address & 1))
 #else
-#define unseen(index) (index)
 #define for_share(i, count, axis) for (i64 i = get_global_id(axis); i < (count); i += get_global_size(axis))
 #define in_any_order
 #endif
+
+// PoCL 3.1 puts x[i * 3 % 64] in vectors as if it were x[i * 3]. No compiler
+// can see that this address is even.
+#define unseen(index) ((index) ^ (i64)(scratch_address & 1))
 
 // How many of low, low + step, ... lie below high.
 #define EXTENT(T)                                                                                    \
