@@ -17,7 +17,7 @@ MARK = "[[cuke::kernel]]"
 
 
 def gather(sources: list[Path]) -> str:
-    """What lies between the includes and main in each source, in a namespace of its own."""
+    """What lies between each source's includes and main, in a namespace of its own."""
     headers: set[str] = set()
     bodies = []
     for source in sources:
@@ -49,7 +49,8 @@ def paste(text: str, kernels: list[Any]) -> str:
         while MARK not in lines[row]:
             row -= 1
         bare = re.sub(r'\[\[cuke::schedule\(".*"\)\]\]', "", lines[row])
-        lines[row] = bare.replace(MARK, f'{MARK} [[cuke::schedule("{kernel["schedule"]}")]]')
+        schedule = kernel["schedule"]
+        lines[row] = bare.replace(MARK, f'{MARK} [[cuke::schedule("{schedule}")]]')
     return "\n".join(lines)
 
 
