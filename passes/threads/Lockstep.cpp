@@ -104,7 +104,7 @@ void convergeWhile(Function &F, Op &Loop) {
     Test.block().addArgument(Initial->type());
   }
   Values Kept = Test.block().arguments();
-  Values Results(llvm::ArrayRef(Kept).take_front(1 + Loop.numResults()));
+  Values Results(Kept.begin(), Kept.begin() + 1 + Loop.numResults());
   Results.front() = Test.cast(
       tallyBlock(Test, Combiner::Max, Test.cast(Kept.front(), Scalar::I32)),
       Scalar::Bool);
