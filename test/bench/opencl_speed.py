@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import peers
@@ -20,7 +21,7 @@ TWIN_LANES = {"element": 1, "vector": 16}
 FORMS = ["cuke", *TWIN_LANES]
 
 
-def build_form(name: str, form: str, prefix: Path, scratch: Path) -> None:
+def build_form(prefix: Path, scratch: Path, name: str, form: str) -> None:
     if form == "cuke":
         command = peers.commands_for("cuke", name, prefix)[0]
         command.append("-fplugin-arg-cuke-targets=opencl")
@@ -52,7 +53,10 @@ def speed_rows(name: str, runs: int, scale: str, scratch: Path) -> list[list[str
             for form in FORMS * runs
         ]
         wanted = found[0]["checksum"]
-        if any(not math.isclose(wanted, each["checksum"], rel_tol=TOLERANCE) for each in found):
+        if any(
+            not math.isclose(wanted, each["checksum"], rel_tol=TOLERANCE)
+            for each in found
+        ):
             raise SystemExit(f"{name}: cuke and its twins disagree")
         own, *twins = (
             min(each[key] for each in found[first :: len(FORMS)])
@@ -73,16 +77,27 @@ def first_call_row(name: str, runs: int, scratch: Path) -> list[str]:
         return time.perf_counter() - start
 
     cold, warm = (min(seconds(cold) for _ in range(runs)) for cold in (True, False))
-    return [name, shown(1e3 * cold, ".0f"), shown(1e3 * warm, ".0f"), shown(warm / cold, ".3f")]
+    return [
+        name,
+        shown(1e3 * cold, ".0f"),
+        shown(1e3 * warm, ".0f"),
+        shown(warm / cold, ".3f"),
+    ]
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="test/bench/opencl-speed", description=__doc__)
+    parser = argparse.ArgumentParser(
+        prog="test/bench/opencl-speed", description=__doc__
+    )
     parser.add_argument("names", nargs="*", metavar="WORKLOAD", help=", ".join(NAMES))
     parser.add_argument("--runs", type=int, default=3, help="the best counts")
     parser.add_argument("--scale", default="1", help="times the usual work")
-    parser.add_argument("--prefix", type=Path, default=ROOT / "build", help="where cuke is")
-    parser.add_argument("--write", type=Path, metavar="FILE", help="such as docs/opencl-speed.md")
+    parser.add_argument(
+        "--prefix", type=Path, default=ROOT / "build", help="where cuke is"
+    )
+    parser.add_argument(
+        "--write", type=Path, metavar="FILE", help="such as docs/opencl-speed.md"
+    )
     options = parser.parse_args()
     if unknown := set(options.names) - set(NAMES):
         parser.error(f"no workload is called '{min(unknown)}'")
@@ -98,11 +113,22 @@ def main() -> None:
     names, runs, prefix = options.names or NAMES, options.runs, options.prefix.resolve()
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        shared = [*peers.CLANG, "-O2", "-shared", "-fPIC", "-Wl,--no-as-needed", "-lOpenCL"]
+        shared = [
+            *peers.CLANG,
+            "-O2",
+            "-shared",
+            "-fPIC",
+            "-Wl,--no-as-needed",
+            "-lOpenCL",
+        ]
         peers.build(shared, HERE / "kernel_clock.cpp", scratch / "clock.so")
         programs = [(name, form) for name in names for form in FORMS]
         with ThreadPoolExecutor(peers.CORES) as pool:
-            list(pool.map(lambda each: build_form(*each, prefix, scratch), programs))
+            list(
+                pool.map(
+                    partial(build_form, prefix, scratch), *zip(*programs, strict=True)
+                )
+            )
         speeds = [speed_rows(name, runs, options.scale, scratch) for name in names]
         starts = [first_call_row(name, runs, scratch) for name in names]
 

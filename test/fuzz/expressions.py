@@ -9,7 +9,11 @@ from dataclasses import dataclass, field, replace
 from choices import Choices
 
 # What the arrays of Inputs/loops.h hold at the start, and must go on holding.
-ARRAYS = {"real": ["a", "d", "b"], "signed": ["p", "s", "l", "q"], "unsigned": ["u", "c", "v"]}
+ARRAYS = {
+    "real": ["a", "d", "b"],
+    "signed": ["p", "s", "l", "q"],
+    "unsigned": ["u", "c", "v"],
+}
 STORED_BOUND = {"real": 64, "signed": 1000}
 LARGEST = {"real": 1 << 20, "signed": 1 << 29}
 LARGEST_SIZE = 5000
@@ -38,7 +42,9 @@ class Scope:
 
     def within(self, counter: Counter) -> "Scope":
         value = ("signed", Number(f"int({counter.name})", LARGEST_SIZE))
-        return replace(self, counters=(*self.counters, counter), values=(*self.values, value))
+        return replace(
+            self, counters=(*self.counters, counter), values=(*self.values, value)
+        )
 
 
 def fitted(sort: str, number: Number, bound: int) -> Number:
@@ -91,25 +97,39 @@ def leaf(chosen: Choices, scope: Scope, sort: str) -> Number:
         return chosen.among(values[::-1])
     if form == 5:
         small = chosen.among([1, 0, 2, 3, 7, 31])
-        return Number(f"{small}{dict(real='.0f', signed='', unsigned='u')[sort]}", small)
+        suffix = {"real": ".0f", "signed": "", "unsigned": "u"}[sort]
+        return Number(f"{small}{suffix}", small)
     # The first arrays of each sort are seldom stored to, so most loops are parallel.
     array = chosen.among(ARRAYS[sort][:-1] * 2 + ARRAYS[sort])
     element = f"{array}[{index(chosen.part(), scope)}]"
     conversion = {"d": "float", "s": "int", "l": "int", "c": "unsigned"}.get(array)
-    return Number(f"{conversion}({element})" if conversion else element, STORED_BOUND.get(sort, 0))
+    return Number(
+        f"{conversion}({element})" if conversion else element, STORED_BOUND.get(sort, 0)
+    )
 
 
 # Each keeps the magnitude within the sum of its operands' bounds, plus 255. Of two
 # zeros fmin may give either, which adding 0 hides.
 FORMS = {
-    "real": ["std::fabs({x})", "(std::fmin({x}, {y}) + 0.0f)", "std::floor({x} * 0.5f)", "(-{x})"],
+    "real": [
+        "std::fabs({x})",
+        "(std::fmin({x}, {y}) + 0.0f)",
+        "std::floor({x} * 0.5f)",
+        "(-{x})",
+    ],
     "signed": [
         *["std::abs({x})", "({x} / 3)", "({x} % 7)", "({x} >> 2)", "({x} & 255)"],
         *["({x} / ({y} | 1))", "int(short({x}))", "int(static_cast<signed char>({x}))"],
         "int(long({x}) * {y} % 251)",
     ],
     "unsigned": [
-        *["({x} ^ {y})", "({x} & {y})", "({x} | {y})", "({x} >> ({y} & 31))", "({x} << 3)"],
+        *[
+            "({x} ^ {y})",
+            "({x} & {y})",
+            "({x} | {y})",
+            "({x} >> ({y} & 31))",
+            "({x} << 3)",
+        ],
         *["({x} / 10)", "({x} % ({y} | 1))", "(~{x})", "unsigned(std::uint16_t({x}))"],
         *["unsigned(std::uint64_t({x}) * {y} >> 32)", "unsigned(std::popcount({x}))"],
     ],
@@ -136,7 +156,10 @@ def number(chosen: Choices, scope: Scope, sort: str, depth: int) -> Number:
     if form == 3:
         return converted(chosen, scope, sort, depth - 1)
     most = 1000 if form in (6, 7) else LARGEST.get(sort, 0) // 4
-    x, y = (fitted(sort, number(chosen.part(), scope, sort, depth - 1), most) for _ in range(2))
+    x, y = (
+        fitted(sort, number(chosen.part(), scope, sort, depth - 1), most)
+        for _ in range(2)
+    )
     if form in (6, 7):
         return Number(f"({x.text} * {y.text})", x.bound * y.bound)
     if form == 8:
@@ -144,5 +167,7 @@ def number(chosen: Choices, scope: Scope, sort: str, depth: int) -> Number:
     elif form == 9:
         shape = chosen.among(["std::min({x}, {y})", "std::max({x}, {y})"])
     else:
-        shape = {4: "({x} + {y})", 5: "({x} - {y})"}.get(form) or chosen.among(FORMS[sort])
+        shape = {4: "({x} + {y})", 5: "({x} - {y})"}.get(form) or chosen.among(
+            FORMS[sort]
+        )
     return Number(shape.format(x=x.text, y=y.text), x.bound + y.bound + 255)

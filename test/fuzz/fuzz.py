@@ -33,13 +33,19 @@ def shrink(bench: Bench, kind: str, tree: Tree, step: str) -> Tree:
     while True:
         length = len(program(kind, [tree]))
         cuts = {program(kind, [each]): each for each in simpler(tree)}
-        texts = sorted((text for text in cuts if len(text) < length and text not in tried), key=len)
+        texts = sorted(
+            (text for text in cuts if len(text) < length and text not in tried), key=len
+        )
         # A spread of sizes, since the boldest cuts seldom keep the fault.
         texts = texts[:: max(len(texts) // KERNELS_IN_FILE[kind], 1)]
         if not texts:
             return tree
         verdicts = bench.judge(kind, [cuts[text] for text in texts])
-        failing = [text for text, verdict in zip(texts, verdicts, strict=True) if step in verdict.failures]
+        failing = [
+            text
+            for text, verdict in zip(texts, verdicts, strict=True)
+            if step in verdict.failures
+        ]
         tried |= set(texts) - set(failing)
         tree = cuts[failing[0]] if failing else tree
 
@@ -59,13 +65,28 @@ def plan_files(kinds: list[str], first: int, kernels: int) -> list[tuple[str, ra
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kernels", type=int, default=100, help="how many")
-    parser.add_argument("--seed", type=int, default=0, help="of the first; each has its own")
+    parser.add_argument(
+        "--seed", type=int, default=0, help="of the first; each has its own"
+    )
     parser.add_argument("--kinds", nargs="+", choices=WRITERS, default=list(WRITERS))
-    parser.add_argument("--devices", nargs="+", choices=DEVICES, default=["cpu", "sse2", "sim", "opencl"])
-    parser.add_argument("--flags", type=shlex.split, default=["-O1"], help="for the compiler")
-    parser.add_argument("--prefix", type=Path, default=HERE.parents[1] / "build", help="where cuke is")
-    parser.add_argument("--out", type=Path, default=".", help="a folder for the programs that fail")
-    parser.add_argument("--no-shrink", action="store_true", help="leave those as they are")
+    parser.add_argument(
+        "--devices",
+        nargs="+",
+        choices=DEVICES,
+        default=["cpu", "sse2", "sim", "opencl"],
+    )
+    parser.add_argument(
+        "--flags", type=shlex.split, default=["-O1"], help="for the compiler"
+    )
+    parser.add_argument(
+        "--prefix", type=Path, default=HERE.parents[1] / "build", help="where cuke is"
+    )
+    parser.add_argument(
+        "--out", type=Path, default=".", help="a folder for the programs that fail"
+    )
+    parser.add_argument(
+        "--no-shrink", action="store_true", help="leave those as they are"
+    )
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
     options = parser.parse_args()
     if not (options.prefix / "lib/libcuke.so").exists():
@@ -80,7 +101,9 @@ def main() -> int:
     def try_file(kind: str, seeds: range) -> Counter[tuple[str, str]]:
         counts: Counter[tuple[str, str]] = Counter()
         trees = [kernel_of(kind, seed) for seed in seeds]
-        for seed, tree, verdict in zip(seeds, trees, bench.judge(kind, trees), strict=True):
+        for seed, tree, verdict in zip(
+            seeds, trees, bench.judge(kind, trees), strict=True
+        ):
             counts.update((kind, what) for what in ("all", *verdict.transformed))
             if not verdict.failures:
                 continue
@@ -97,12 +120,16 @@ def main() -> int:
     files = plan_files(options.kinds, options.seed, options.kernels)
     total: Counter[tuple[str, str]] = Counter()
     with ThreadPoolExecutor(options.jobs) as pool:
-        for (_, seeds), counts in zip(files, pool.map(lambda each: try_file(*each), files), strict=True):
+        for (_, seeds), counts in zip(
+            files, pool.map(lambda each: try_file(*each), files), strict=True
+        ):
             total += counts
             print(f"up to seed {seeds[-1]}", file=sys.stderr, flush=True)
     for kind in options.kinds:
         ran = ", ".join(f"{device} {total[kind, device]}" for device in options.devices)
-        print(f"{kind}: {total[kind, 'all']} kernels, {total[kind, 'failed']} failed; transformed for {ran}")
+        print(
+            f"{kind}: {total[kind, 'all']} kernels, {total[kind, 'failed']} failed; transformed for {ran}"
+        )
     return int(any(total[kind, "failed"] for kind in options.kinds))
 
 

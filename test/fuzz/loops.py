@@ -4,7 +4,17 @@ import math
 from dataclasses import replace
 
 from choices import Choices
-from expressions import ARRAYS, STORED_BOUND, Counter, Number, Scope, condition, fitted, index, number
+from expressions import (
+    ARRAYS,
+    STORED_BOUND,
+    Counter,
+    Number,
+    Scope,
+    condition,
+    fitted,
+    index,
+    number,
+)
 
 MAX_DEPTH = 3
 # The sizes (n, m) of Inputs/loops.h from which a kernel's work can be too much.
@@ -14,7 +24,11 @@ MAX_ITERATIONS = 200_000
 
 # For each type of local: its sort, how to read it, and its updates by {e}.
 LOCALS = {
-    "unsigned": ("unsigned", "{v}", ["+=", "^=", "*=", "|=", "&=", "=", "= {v} * 31 +"]),
+    "unsigned": (
+        "unsigned",
+        "{v}",
+        ["+=", "^=", "*=", "|=", "&=", "=", "= {v} * 31 +"],
+    ),
     "long": ("signed", "int({v} % 1000)", ["+=", "-="]),
     "double": ("real", "float(std::clamp<double>({v}, -64, 64))", ["+=", "-="]),
     "float": ("real", "std::clamp<float>({v}, -64, 64)", ["+="]),
@@ -25,7 +39,9 @@ LOCALS = {
 class Writer:
     def __init__(self) -> None:
         self.names = 0
-        self.nests: list[list[str]] = []  # The limits of the loops round each statement.
+        self.nests: list[
+            list[str]
+        ] = []  # The limits of the loops round each statement.
         self.has_filter = False
 
     def fresh(self, stem: str) -> str:
@@ -42,7 +58,9 @@ class Writer:
         start = self.value(chosen, scope, sort) if chosen.one_in(2) else "0"
         value = Number(reading.format(v=name), STORED_BOUND.get(sort, 0))
         return [f"{kind} {name} = {start};"], replace(
-            scope, values=(*scope.values, (sort, value)), variables=(*scope.variables, (kind, name))
+            scope,
+            values=(*scope.values, (sort, value)),
+            variables=(*scope.variables, (kind, name)),
         )
 
     def update(self, chosen: Choices, scope: Scope) -> list[str]:
@@ -50,10 +68,20 @@ class Writer:
         sort, _, updates = LOCALS[kind]
         value = self.value(chosen, scope, sort, 32 if kind == "float" else 0)
         if kind in ("int", "unsigned") and chosen.one_in(2):
-            others = [other for own, other in scope.variables if own == "unsigned" and other != name]
-            place = f" {others[-1]} = {scope.counters[-1].name};" if others and scope.counters else ""
+            others = [
+                other
+                for own, other in scope.variables
+                if own == "unsigned" and other != name
+            ]
+            place = (
+                f" {others[-1]} = {scope.counters[-1].name};"
+                if others and scope.counters
+                else ""
+            )
             test = chosen.among(["<", ">", "<=", ">="])
-            return [f"if (const {kind} e = {value}; e {test} {name}) {{ {name} = e;{place} }}"]
+            return [
+                f"if (const {kind} e = {value}; e {test} {name}) {{ {name} = e;{place} }}"
+            ]
         return [f"{name} {chosen.among(updates).format(v=name)} {value};"]
 
     def store(self, chosen: Choices, scope: Scope) -> list[str]:
@@ -67,7 +95,9 @@ class Writer:
 
     def loop(self, chosen: Choices, scope: Scope) -> list[str]:
         name = "ijk"[len(scope.counters)]
-        limit = chosen.among(["m", "n", "m", "3", "17"] if scope.counters else ["n"] * 5 + ["m", "3"])
+        limit = chosen.among(
+            ["m", "n", "m", "3", "17"] if scope.counters else ["n"] * 5 + ["m", "3"]
+        )
         least, end = chosen.among([0, 0, 0, 1, 2]), limit
         if scope.counters and chosen.one_in(6):
             limit, end = scope.counters[-1].limit, f"int({scope.counters[-1].name})"
@@ -98,12 +128,17 @@ class Writer:
     def statement(self, chosen: Choices, scope: Scope, in_branch: bool) -> list[str]:
         self.nests.append([counter.limit for counter in scope.counters])
         form = chosen.below(12)
-        if not scope.counters or (form in (7, 8, 9) and len(scope.counters) < MAX_DEPTH):
+        if not scope.counters or (
+            form in (7, 8, 9) and len(scope.counters) < MAX_DEPTH
+        ):
             return self.loop(chosen, scope)
         if form in (4, 5, 6) and scope.variables:
             return self.update(chosen, scope)
         if form == 10 and not in_branch:
-            lines = [f"if ({condition(chosen.part(), scope)}) {{", *self.block(chosen, scope, 2, True)]
+            lines = [
+                f"if ({condition(chosen.part(), scope)}) {{",
+                *self.block(chosen, scope, 2, True),
+            ]
             if chosen.one_in(2):
                 lines += ["} else {", *self.block(chosen, scope, 1, True)]
             return [*lines, "}"]
@@ -111,7 +146,9 @@ class Writer:
             return self.rarity(chosen, scope)
         return self.store(chosen, scope)
 
-    def block(self, chosen: Choices, scope: Scope, most: int, in_branch: bool) -> list[str]:
+    def block(
+        self, chosen: Choices, scope: Scope, most: int, in_branch: bool
+    ) -> list[str]:
         lines: list[str] = []
         known = len(scope.variables)
         for each in chosen.several(0, [3, 1, 0, 0][len(scope.counters)]):
@@ -129,7 +166,10 @@ class Writer:
     def largest_n(self) -> int:
         for n, m in SIZES:
             limits = {"n": n, "m": m, "3": 3, "17": 17}
-            if sum(math.prod(limits[each] for each in nest) for nest in self.nests) <= MAX_ITERATIONS:
+            if (
+                sum(math.prod(limits[each] for each in nest) for nest in self.nests)
+                <= MAX_ITERATIONS
+            ):
                 return n
         return 5
 
@@ -141,4 +181,7 @@ def write(chosen: Choices, name: str) -> tuple[str, str]:
     strict = ", cuke::strict" if chosen.one_in(8) else ""
     body = "\n".join(writer.block(chosen, Scope(), 2, False))
     head = f"[[cuke::kernel{strict}]] unsigned {name}(PARAMETERS({arrays}))"
-    return f"{head} {{\n  int kept = 0;\n{body}\n}}\n", f"check({name}, {writer.largest_n()})"
+    return (
+        f"{head} {{\n  int kept = 0;\n{body}\n}}\n",
+        f"check({name}, {writer.largest_n()})",
+    )

@@ -123,4 +123,7 @@ class Writer:
 def write(chosen: Choices, name: str) -> tuple[str, str]:
     """The kernel, and the call that checks it."""
     body = "\n  ".join(Writer().body(chosen)).replace("{{", "{").replace("}}", "}")
-    return f"[[cuke::kernel]] matrix {name}(PARAMETERS) {{\n  {body}\n}}\n", f"check({name})"
+    return (
+        f"[[cuke::kernel]] matrix {name}(PARAMETERS) {{\n  {body}\n}}\n",
+        f"check({name})",
+    )

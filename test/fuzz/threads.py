@@ -9,20 +9,43 @@ VARIABLES = ["x", "y", "z"]
 # What is the same in all threads of a block, in those of a warp, and in none.
 OF_BLOCK = ["steps", "t.block_idx.x", "3u", "t.block_dim.x", "unsigned(in.size())"]
 OF_WARP = ["t.warp()", "(t.warp() + steps)"]
-OF_THREAD = [*VARIABLES * 2, "me", "t.lane()", "in[id % in.size()]", "in[x % in.size()]"]
-OPERATORS = ["({} + {})", "({} * {})", "({} ^ {})", "({} - {})", "({} >> {} % 8)", "std::min({}, {})"]
+OF_THREAD = [
+    *VARIABLES * 2,
+    "me",
+    "t.lane()",
+    "in[id % in.size()]",
+    "in[x % in.size()]",
+]
+OPERATORS = [
+    "({} + {})",
+    "({} * {})",
+    "({} ^ {})",
+    "({} - {})",
+    "({} >> {} % 8)",
+    "std::min({}, {})",
+]
 WARP_OPERATIONS = [
     *["t.warp_sum({})", "t.warp_max({})", "t.warp_min({})", "t.warp_product({} | 1)"],
-    *["t.warp_ballot({} % 3 == 0)", "t.warp_any({} % 7 == 0)", "t.warp_all({} % 7 != 0)"],
+    *[
+        "t.warp_ballot({} % 3 == 0)",
+        "t.warp_any({} % 7 == 0)",
+        "t.warp_all({} % 7 != 0)",
+    ],
     *["t.shuffle({}, y % 32)", "t.shuffle_down({}, 3)", "t.shuffle_up({}, steps)"],
-    *["t.shuffle_xor({}, 17)", "t.warp_inclusive_sum({})", "unsigned(t.warp_sum(float({} % 64)))"],
+    *[
+        "t.shuffle_xor({}, 17)",
+        "t.warp_inclusive_sum({})",
+        "unsigned(t.warp_sum(float({} % 64)))",
+    ],
 ]
 
 
 def value(chosen: Choices, depth: int = 2) -> str:
     if depth == 0 or not chosen.one_in(2):
         return chosen.among(OF_THREAD + OF_BLOCK)
-    return chosen.among(OPERATORS).format(*(value(chosen.part(), depth - 1) for _ in range(2)))
+    return chosen.among(OPERATORS).format(
+        *(value(chosen.part(), depth - 1) for _ in range(2))
+    )
 
 
 def alone(chosen: Choices) -> list[str]:
@@ -65,12 +88,20 @@ def in_block(chosen: Choices, depth: int) -> list[str]:
         heads += [f"for (unsigned j = 0; j < {each} % 3; ++j)" for each in OF_WARP]
         heads += [f"if ({value(chosen.part())} % 3 != 0)", "if (me < 40)"]
         # Lanes that skip a warp operation must wait at a barrier.
-        return [*nested(chosen.among(heads), [in_warp(each) for each in chosen.several(1, 2)]), "t.sync();"]
+        return [
+            *nested(
+                chosen.among(heads), [in_warp(each) for each in chosen.several(1, 2)]
+            ),
+            "t.sync();",
+        ]
     if form >= 6 and depth > 0:
         same = chosen.among(OF_BLOCK)
         heads = [f"for (unsigned i = 0; i < {same} % 4; ++i)", f"if ({same} % 2)"]
         heads.append("for (unsigned gap = t.block_dim.x / 16; gap > 0; gap /= 2)")
-        return nested(chosen.among(heads), [in_block(each, depth - 1) for each in chosen.several(1, 2)])
+        return nested(
+            chosen.among(heads),
+            [in_block(each, depth - 1) for each in chosen.several(1, 2)],
+        )
     return in_warp(chosen)
 
 
@@ -89,4 +120,6 @@ def write(chosen: Choices, name: str) -> tuple[str, str]:
     ]
     launch = nested(f"cuke::launch({{blocks, {threads}}}, [&](cuke::thread t)", [body])
     launch[-1] += ");"
-    return "\n".join(nested(f"[[cuke::kernel]] void {name}(PARAMETERS)", [launch])) + "\n", f"check({name})"
+    return "\n".join(
+        nested(f"[[cuke::kernel]] void {name}(PARAMETERS)", [launch])
+    ) + "\n", f"check({name})"

@@ -41,14 +41,18 @@ class Trouble(Exception):
 
 
 def program(kind: str, trees: Sequence[Tree]) -> str:
-    written = [WRITERS[kind](Choices(tree), f"kernel{k}") for k, tree in enumerate(trees)]
+    written = [
+        WRITERS[kind](Choices(tree), f"kernel{k}") for k, tree in enumerate(trees)
+    ]
     calls = [f'  std::printf("\\n@");\n  {call};\n' for _, call in written]
     kernels = "\n".join(text for text, _ in written)
     return f'#include "{kind}.h"\n\n{kernels}\nint main() {{\n{"".join(calls)}}}\n'
 
 
 def first_difference(wanted: str, found: str) -> str:
-    for plain, other in zip_longest(wanted.splitlines(), found.splitlines(), fillvalue=""):
+    for plain, other in zip_longest(
+        wanted.splitlines(), found.splitlines(), fillvalue=""
+    ):
         if plain != other:
             return f"{other!r}, not {plain!r}"
     return "the output ends differently"
@@ -74,34 +78,68 @@ class Bench:
             )
         except subprocess.TimeoutExpired:
             raise Trouble(step, "it does not end") from None
-        complaints = [line for line in done.stderr.splitlines() if " launches=" not in line]
+        complaints = [
+            line for line in done.stderr.splitlines() if " launches=" not in line
+        ]
         if done.returncode or "fault in cuke" in done.stderr:
-            cause = next((line for line in complaints if re.search("error|fault", line)), "")
+            cause = next(
+                (line for line in complaints if re.search("error|fault", line)), ""
+            )
             raise Trouble(step, f"status {done.returncode}: {cause or complaints[-1:]}")
         return done
 
     def compare(self, kind: str, trees: Sequence[Tree], scratch: Path) -> list[Verdict]:
-        source, plain, with_cuke = (scratch / name for name in ("kernels.cpp", "plain", "cuke"))
+        source, plain, with_cuke = (
+            scratch / name for name in ("kernels.cpp", "plain", "cuke")
+        )
         source.write_text(program(kind, trees))
         count, library = len(trees), self.prefix / "lib"
-        compiler: list[str | Path] = ["clang++-19", "-std=c++20", "-Wno-everything", source]
-        compiler += [f"-I{HERE}/Inputs", f"-I{HERE.parents[1]}/runtime/include", *self.flags]
+        compiler: list[str | Path] = [
+            "clang++-19",
+            "-std=c++20",
+            "-Wno-everything",
+            source,
+        ]
+        compiler += [
+            f"-I{HERE}/Inputs",
+            f"-I{HERE.parents[1]}/runtime/include",
+            *self.flags,
+        ]
         self.execute("plain", [*compiler, "-o", plain], count)
         wanted = self.execute("plain", [plain], count).stdout.split("@")[1:]
         targets = ",".join(sorted({DEVICES[device][0] for device in self.devices}))
-        compiler += [f"-fplugin={library}/libcuke.so", f"-fplugin-arg-cuke-targets={targets}"]
-        compiler += [f"-L{library}", f"-Wl,-rpath,{library}", "-lcuke_rt", "-o", with_cuke]
+        compiler += [
+            f"-fplugin={library}/libcuke.so",
+            f"-fplugin-arg-cuke-targets={targets}",
+        ]
+        compiler += [
+            f"-L{library}",
+            f"-Wl,-rpath,{library}",
+            "-lcuke_rt",
+            "-o",
+            with_cuke,
+        ]
         self.execute("build", compiler, count)
 
         verdicts = [Verdict() for _ in trees]
         for device in self.devices:
             target, variables = DEVICES[device]
-            variables = variables | {"CUKE_DEVICE": target, "CUKE_TRACE": "1", "CUKE_CACHE_DIR": ""}
-            done = self.execute(device, [with_cuke], count, POCL_CACHE_DIR=str(scratch), **variables)
-            for verdict, right, found in zip(verdicts, wanted, done.stdout.split("@")[1:], strict=True):
+            variables = variables | {
+                "CUKE_DEVICE": target,
+                "CUKE_TRACE": "1",
+                "CUKE_CACHE_DIR": "",
+            }
+            done = self.execute(
+                device, [with_cuke], count, POCL_CACHE_DIR=str(scratch), **variables
+            )
+            for verdict, right, found in zip(
+                verdicts, wanted, done.stdout.split("@")[1:], strict=True
+            ):
                 if right != found:
                     verdict.failures[device] = first_difference(right, found)
-            for number in re.findall(rf"kernel(\d+) device={target} launches=[1-9]", done.stderr):
+            for number in re.findall(
+                rf"kernel(\d+) device={target} launches=[1-9]", done.stderr
+            ):
                 verdicts[int(number)].transformed.add(device)
         return verdicts
 

@@ -79,7 +79,9 @@ def check_on_opencl(session: Session, program: Program) -> str:
 def find_opencl(session: Session) -> str:
     """Gives the list of devices."""
     try:
-        return session.execute(session.scratch / "runtime/bin/cuke-devices").stdout.strip()
+        return session.execute(
+            session.scratch / "runtime/bin/cuke-devices"
+        ).stdout.strip()
     except Failed as absence:
         if session.device == "opencl":
             raise

@@ -80,7 +80,9 @@ def try_opencl(session: Session, programs: list[Program]) -> None:
 def run_without_cuda(session: Session, programs: list[Program]) -> None:
     if session.check("runtime", "build", partial(build_runtime, session)):
         unlinked = [each for each in programs if not each.links_driver]
-        try_opencl(session, in_parallel(session, "build", unlinked, partial(build, session)))
+        try_opencl(
+            session, in_parallel(session, "build", unlinked, partial(build, session))
+        )
 
 
 def run_all(session: Session, programs: list[Program]) -> None:
@@ -110,7 +112,9 @@ def run_all(session: Session, programs: list[Program]) -> None:
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("device", nargs="?", choices=["cuda", "sim", "opencl"], default="cuda")
+    parser.add_argument(
+        "device", nargs="?", choices=["cuda", "sim", "opencl"], default="cuda"
+    )
     parser.add_argument("--out", type=Path, default=".", help="a folder for results")
     parser.add_argument("--only", nargs="+", default=[], help="programs or folders")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))

@@ -14,8 +14,8 @@ inline void check(void (*kernel)(PARAMETERS)) {
       {1, 1, 0, 1}, {2, 50, 1, 77}, {3, 128, 2, 1000}, {5, 31, 7, 130}};
   for (const auto [blocks, width, steps, size] : runs) {
     std::printf("\nblocks=%u width=%u steps=%u:", blocks, width, steps);
-    noise<unsigned> in("in", size, 0, 1 << 20), out("out", blocks * 128UL, 0, 9),
-        bins("bins", 11, 0, 9);
+    noise<unsigned> in("in", size, 0, 1 << 20),
+        out("out", blocks * 128UL, 0, 9), bins("bins", 11, 0, 9);
     kernel(blocks, width, steps, in, out, bins);
   }
 }
