@@ -33,6 +33,12 @@ compilerBeside(clang::CompilerInstance &First,
                std::shared_ptr<clang::CompilerInvocation> Invocation,
                clang::DiagnosticConsumer &Listener) {
 #if CLANG_VERSION_MAJOR > 19
+  // It would expand no macro in preprocessed input, but generated code has
+  // some.
+  clang::FrontendInputFile &Input =
+      Invocation->getFrontendOpts().Inputs.front();
+  if (Input.isPreprocessed())
+    Input = {Input.getFile(), Input.getKind().getLanguage()};
   auto Second = std::make_unique<clang::CompilerInstance>(
       std::move(Invocation), First.getPCHContainerOperations());
   Second->setVirtualFileSystem(First.getVirtualFileSystemPtr());
