@@ -49,7 +49,7 @@ with Clang or GCC and the same flags, and link it with -lcuke_rt.
 )";
 
 namespace {
-struct Request {
+struct Task {
   Options Opts;
   std::string Source, Output = "-", BuildFolder, Depfile;
   bool Launch = false;
@@ -58,60 +58,60 @@ struct Request {
 };
 } // namespace
 
-static Error parseArguments(ArrayRef<std::string> Arguments, Request &R) {
+static Error parseArguments(ArrayRef<std::string> Arguments, Task &T) {
   while (!Arguments.empty()) {
     StringRef Argument = Arguments.front();
     Arguments = Arguments.drop_front();
     if (Argument == "--") {
-      R.Rest = Arguments;
+      T.Rest = Arguments;
       break;
     }
     if (Argument == "-o" || Argument == "-p") {
       if (Arguments.empty())
         return createStringError("'" + Argument + "' needs a path");
-      (Argument == "-o" ? R.Output : R.BuildFolder) = Arguments.front();
+      (Argument == "-o" ? T.Output : T.BuildFolder) = Arguments.front();
       Arguments = Arguments.drop_front();
     } else if (Argument.consume_front("-p=")) {
-      R.BuildFolder = Argument;
+      T.BuildFolder = Argument;
     } else if (Argument.consume_front("--depfile=")) {
-      R.Depfile = Argument;
+      T.Depfile = Argument;
     } else if (Argument == "--launch") {
-      R.Launch = true;
+      T.Launch = true;
     } else if (Argument.consume_front("--")) {
-      if (Error Failure = R.Opts.set(Argument))
+      if (Error Failure = T.Opts.set(Argument))
         return Failure;
     } else if (Argument.starts_with("-")) {
       return createStringError("unknown option '" + Argument +
                                "'; the compiler's flags go after '--'");
-    } else if (R.Source.empty()) {
-      R.Source = Argument;
+    } else if (T.Source.empty()) {
+      T.Source = Argument;
     } else {
-      return createStringError("one file at a time, not '" + R.Source +
+      return createStringError("one file at a time, not '" + T.Source +
                                "' and '" + Argument + "'");
     }
   }
   return Error::success();
 }
 
-static Expected<CompileCommand> commandFor(const Request &R) {
-  if (R.Source.empty())
+static Expected<CompileCommand> commandFor(const Task &T) {
+  if (T.Source.empty())
     return createStringError("no input file; try --help");
-  if (!sys::fs::is_regular_file(R.Source))
-    return createStringError("cannot read '" + R.Source + "': no such file");
-  CompileCommand Given = CompileCommand::parse(R.Rest);
-  Given.Source = R.Source;
-  if (R.BuildFolder.empty())
+  if (!sys::fs::is_regular_file(T.Source))
+    return createStringError("cannot read '" + T.Source + "': no such file");
+  CompileCommand Given = CompileCommand::parse(T.Rest);
+  Given.Source = T.Source;
+  if (T.BuildFolder.empty())
     return Given;
   Expected<CompileCommand> Found =
-      CompileCommand::find(R.BuildFolder, R.Source);
+      CompileCommand::find(T.BuildFolder, T.Source);
   if (Found)
     append_range(Found->Flags, Given.Flags);
   return Found;
 }
 
-static Error refuseToOverwrite(const Request &R, ArrayRef<std::string> Inputs) {
+static Error refuseToOverwrite(const Task &T, ArrayRef<std::string> Inputs) {
   for (const std::string &Output :
-       {R.Output, R.Depfile, R.Opts.ReportFile, R.Opts.CudaFile})
+       {T.Output, T.Depfile, T.Opts.ReportFile, T.Opts.CudaFile})
     for (const std::string &Input : Inputs)
       if (sys::fs::equivalent(Input, Output))
         return createStringError("the output '" + Twine(Output) +
@@ -120,21 +120,21 @@ static Error refuseToOverwrite(const Request &R, ArrayRef<std::string> Inputs) {
   return Error::success();
 }
 
-static Expected<int> rewrite(const Request &R) {
-  Expected<CompileCommand> Command = commandFor(R);
+static Expected<int> rewrite(const Task &T) {
+  Expected<CompileCommand> Command = commandFor(T);
   if (!Command)
     return Command.takeError();
-  if (Error Failure = refuseToOverwrite(R, R.Source))
+  if (Error Failure = refuseToOverwrite(T, T.Source))
     return Failure;
-  std::optional<RewrittenFile> File = rewriteFile(*Command, R.Opts);
+  std::optional<RewrittenFile> File = rewriteFile(*Command, T.Opts);
   if (!File)
     return EXIT_FAILURE;
-  if (Error Failure = refuseToOverwrite(R, File->Dependencies))
+  if (Error Failure = refuseToOverwrite(T, File->Dependencies))
     return Failure;
-  if (!R.Depfile.empty())
-    if (Error Failure = writeDepfile(R.Depfile, R.Output, File->Dependencies))
+  if (!T.Depfile.empty())
+    if (Error Failure = writeDepfile(T.Depfile, T.Output, File->Dependencies))
       return Failure;
-  if (Error Failure = writeFile(R.Output, File->Text))
+  if (Error Failure = writeFile(T.Output, File->Text))
     return Failure;
   return EXIT_SUCCESS;
 }
@@ -154,14 +154,14 @@ static Expected<int> runCompiler(ArrayRef<std::string> Line) {
 
 /// Stands in front of a compiler, as ccache does. The rewritten file is left
 /// beside the object file.
-static Expected<int> launch(const Request &R) {
-  if (R.Rest.empty())
+static Expected<int> launch(const Task &T) {
+  if (T.Rest.empty())
     return createStringError("--launch needs a compiler's command after '--'");
-  CompileCommand Command = CompileCommand::parseLine(R.Rest);
-  if (!is_contained(R.Rest, Command.Source) || !mayHaveKernels(Command))
-    return runCompiler(R.Rest);
+  CompileCommand Command = CompileCommand::parseLine(T.Rest);
+  if (!is_contained(T.Rest, Command.Source) || !mayHaveKernels(Command))
+    return runCompiler(T.Rest);
 
-  std::optional<RewrittenFile> File = rewriteFile(Command, R.Opts);
+  std::optional<RewrittenFile> File = rewriteFile(Command, T.Opts);
   if (!File)
     return EXIT_FAILURE;
   if (Command.Object.empty())
@@ -169,7 +169,7 @@ static Expected<int> launch(const Request &R) {
   std::string Rewritten = Command.Object + ".cuke.cpp";
   if (Error Failure = writeFile(Rewritten, File->Text))
     return Failure;
-  std::vector<std::string> Line = R.Rest;
+  std::vector<std::string> Line = T.Rest;
   *find(reverse(Line), Command.Source) = Rewritten;
   Expected<int> Status = runCompiler(Line);
   if (!Status || *Status != EXIT_SUCCESS || Command.Depfile.empty())
@@ -198,10 +198,10 @@ int main(int Count, char **Words) {
     outs() << OrExit(findToolkit("")).Folder << "\n";
     return EXIT_SUCCESS;
   }
-  Request R{Options::defaultsFor(sys::fs::getMainExecutable(
+  Task T{Options::defaultsFor(sys::fs::getMainExecutable(
       Words[0], reinterpret_cast<void *>(&parseArguments)))};
-  OrExit(parseArguments(Arguments, R));
-  OrExit(R.Opts.finish());
+  OrExit(parseArguments(Arguments, T));
+  OrExit(T.Opts.finish());
   cuke::plugin::registerAttributes();
-  return OrExit(R.Launch ? launch(R) : rewrite(R));
+  return OrExit(T.Launch ? launch(T) : rewrite(T));
 }
