@@ -2,7 +2,6 @@
 add_library(cuke_generate STATIC
   CudaImages.cpp
   DeviceModule.cpp
-  KernelSchedule.cpp
   Optimizer.cpp
   Options.cpp
   Report.cpp
@@ -21,6 +20,7 @@ add_library(cuke_rewriter STATIC
   Directives.cpp
   Driver.cpp
   Expander.cpp
+  KernelSchedule.cpp
   Recompile.cpp
   Returns.cpp
   RewriteFile.cpp
