@@ -30,10 +30,15 @@ std::optional<std::string> whyNotInOpenCl(const Kernel &Plan) {
   if (const auto Calls = collect(Plan.Launch, OpKind::Call); !Calls.empty())
     return "'" + calleeOf(*Calls.front()).Name.str() +
            "' has only a CUDA version";
-  for (const Op *Access : collect(Plan.Launch, isAccessOrUpdate))
-    if (!addressSpaceOf(baseOf(addressOf(*Access))))
-      return "the pointer at line " + std::to_string(Access->Loc.Line) +
+  for (const Op *Access : collect(Plan.Launch, isAccessOrUpdate)) {
+    const auto Space = addressSpaceOf(baseOf(addressOf(*Access)));
+    const std::string Line = std::to_string(Access->Loc.Line);
+    if (!Space)
+      return "the pointer at line " + Line +
              " may lead to shared memory or to a thread's own";
+    if (Space == "private" && !isAccess(*Access))
+      return "the atomic at line " + Line + " is on a thread's own memory";
+  }
   return std::nullopt;
 }
 

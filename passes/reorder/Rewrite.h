@@ -15,6 +15,10 @@ public:
   /// Runs \p Change on a new analysis of all within the gate. If it succeeds,
   /// what it required joins the guard.
   bool step(llvm::function_ref<bool(Nest &)> Change);
+  /// Adds \p Condition, from ahead of the gate, to the guard.
+  void require(Value *Condition) {
+    Passes = Builder(F, Gate).both(Passes, Condition);
+  }
   /// Replaces the original loop, and gives the block that holds the new ones.
   Block &finish(bool OnDevice);
 

@@ -48,6 +48,7 @@ public:
 private:
   Obstacle whyNotBegun() const;
   void hoistAheadOfGuard();
+  void limitArraysBeside(llvm::ArrayRef<Op *> Earlier);
   std::optional<Obstacle> carryOut(const Request &Asked);
   std::optional<Obstacle> fuseLoops(const Request &Asked);
   std::optional<Obstacle> reorderLoops(Band Loops, const Request &Asked);
@@ -129,6 +130,19 @@ void Arranger::hoistAheadOfGuard() {
       O.moveBefore(&Gate);
 }
 
+/// An array that a request has added may be far larger than the user's data.
+void Arranger::limitArraysBeside(llvm::ArrayRef<Op *> Earlier) {
+  constexpr int64_t MaxAddedBytes = 256 << 20;
+  for (Op *Array : collect(*Trial.Gate, OpKind::Alloca)) {
+    if (Array->operands().empty() || llvm::is_contained(Earlier, Array))
+      continue;
+    hoistAheadOfGuard();
+    Builder B(F, Trial.Gate);
+    if (!Trial.Gate->defines(Array->operand(0)))
+      Trial.require(B.le(Array->operand(0), B.i64(MaxAddedBytes)));
+  }
+}
+
 std::optional<Obstacle> Arranger::carryOut(const Request &Asked) {
   hoistAheadOfGuard();
   if (Asked.What == RequestKind::Fuse)
@@ -144,9 +158,11 @@ std::optional<Obstacle> Arranger::carryOut(const Request &Asked) {
         return Obstacle{"its loops do not lie one within another", ""};
       const bool Reorders = Asked.What == RequestKind::Reorder;
       Changed |= !Reorders && !isPerfect(Loops);
+      const auto Arrays = collect(*Trial.Gate, OpKind::Alloca);
       if (auto Why =
               Reorders ? reorderLoops(Loops, Asked) : makePerfect(Trial, Loops))
         return Why;
+      limitArraysBeside(Arrays);
       if (Reorders)
         Log.choices().followed(Asked);
     }

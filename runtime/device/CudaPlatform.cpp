@@ -164,10 +164,15 @@ class CudaPlatform final : public Platform {
       return static_cast<unsigned>(Value);
     };
     using enum cuda::DeviceAttribute;
+    const unsigned Architecture =
+        Ask(ComputeCapabilityMajor) * 10 + Ask(ComputeCapabilityMinor);
+    const unsigned Multiprocessors = Ask(MultiprocessorCount);
     return {Device,
-            Ask(ComputeCapabilityMajor) * 10 + Ask(ComputeCapabilityMinor),
-            {Ask(MultiprocessorCount) * 1LL * Ask(MaxThreadsPerMultiprocessor),
-             deviceSettings().Simulated}};
+            Architecture,
+            {Multiprocessors * 1LL * Ask(MaxThreadsPerMultiprocessor),
+             deviceSettings().Simulated},
+            "sm_" + std::to_string(Architecture) + " with " +
+                std::to_string(Multiprocessors) + " multiprocessors"};
   }
 
   bool usesHostMemory() const override { return false; }

@@ -4,6 +4,7 @@
 #include "runtime/device/Driver.h"
 #include "runtime/device/Geometry.h"
 #include <span>
+#include <string>
 
 namespace cuke::runtime::device {
 
@@ -20,6 +21,8 @@ struct DeviceFacts {
   /// 90 for sm_90, and 0 outside CUDA.
   unsigned Architecture = 0;
   Hardware Size{};
+  /// Tells it from other kinds of device.
+  std::string Model;
 };
 
 /// A thread's stay in a context.

@@ -5,6 +5,7 @@
 #include "runtime/opencl/Program.h"
 #include <atomic>
 #include <cstdlib>
+#include <pthread.h>
 
 namespace cuke::runtime::opencl {
 namespace {
@@ -49,8 +50,37 @@ struct Started {
   Buffers Memory{Context};
 };
 
+/// A driver for a CPU keeps the locals of a whole group on one stack, and makes
+/// its threads as it starts. Under `ulimit -s unlimited` they would get 2 MB.
+class LargeStacks {
+public:
+  LargeStacks() {
+    pthread_getattr_default_np(&Defaults);
+    pthread_attr_getstacksize(&Defaults, &Usual);
+    use(std::max<size_t>(Usual, 32 << 20));
+  }
+  LargeStacks(const LargeStacks &) = delete;
+  LargeStacks &operator=(const LargeStacks &) = delete;
+  ~LargeStacks() {
+    use(Usual);
+    pthread_attr_destroy(&Defaults);
+  }
+
+private:
+  void use(size_t Size) {
+    pthread_attr_setstacksize(&Defaults, Size);
+    pthread_setattr_default_np(&Defaults);
+  }
+
+  pthread_attr_t Defaults;
+  size_t Usual = 0;
+};
+
 Started &started() {
-  static auto &Only = *new Started; // Tensors may come home during exit.
+  static auto &Only = []() -> Started & {
+    const LargeStacks ForDriver;
+    return *new Started; // Tensors may come home during exit.
+  }();
   return Only;
 }
 
@@ -116,7 +146,8 @@ class OpenClPlatform final : public device::Platform {
     return {.Size = {.ResidentThreads = On.Cores * ThreadsPerCore,
                      .IsSimulated = false,
                      .HasWarps = false,
-                     .IsCpu = On.IsCpu}};
+                     .IsCpu = On.IsCpu},
+            .Model = On.Name + " " + On.Version + (On.IsCpu ? ", a CPU" : "")};
   }
 
   bool usesHostMemory() const override { return started().Chosen.IsCpu; }

@@ -1,6 +1,5 @@
 #include "runtime/tuning/TuneLaunch.h"
 
-#include "runtime/Settings.h"
 #include "runtime/tuning/Tuner.h"
 #include <bit>
 #include <cuke/abi.h>
@@ -132,15 +131,9 @@ double LaunchTrials::time(const Variant &Tried) {
   return secondsSince(Start);
 }
 
-std::string describeDevice(const DeviceFacts &Facts) {
-  return "architecture " + std::to_string(Facts.Architecture) + ", " +
-         std::to_string(Facts.Size.ResidentThreads) + " threads, " +
-         std::string(variable("CUKE_OPENCL_DEVICE"));
-}
-
 Variant settleForLaunch(const Case &Which, const ReadyLaunch &Next) {
-  const Subject What = {TunedKernel, platform().name(),
-                        describeDevice(Next.On.Facts), launchKnobsFor(Next)};
+  const Subject What = {TunedKernel, platform().name(), Next.On.Facts.Model,
+                        launchKnobsFor(Next)};
   return settle(Which, What, [&](double Seconds) -> std::optional<Variant> {
     LaunchTrials Runs(Next, Seconds);
     if (!Runs.makeStandIns())

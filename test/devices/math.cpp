@@ -11,17 +11,16 @@
 #include <vector>
 
 // Where a function has limits, the argument is brought within them.
+// clang-format off
 #define EACH_FUNCTION(APPLY)                                                   \
-  APPLY(exp, x)                                                                \
-  APPLY(exp2, x)                                                               \
-  APPLY(expm1, x)                                                              \
-  APPLY(log, x *x)                                                             \
-  APPLY(log2, x *x) APPLY(log10, x *x) APPLY(log1p, x *x) APPLY(cbrt, x)       \
-      APPLY(sin, x) APPLY(cos, x) APPLY(tan, x) APPLY(asin, x / 16)            \
-          APPLY(acos, x / 16) APPLY(atan, x) APPLY(sinh, x) APPLY(cosh, x)     \
-              APPLY(tanh, x) APPLY(asinh, x) APPLY(acosh, x + 17)              \
-                  APPLY(atanh, x / 16) APPLY(erf, x) APPLY(pow, x *x, x)       \
-                      APPLY(atan2, x, x + 1) APPLY(hypot, x, x + 1)
+  APPLY(exp, x) APPLY(exp2, x) APPLY(expm1, x) APPLY(log, x * x)               \
+  APPLY(log2, x * x) APPLY(log10, x * x) APPLY(log1p, x * x) APPLY(cbrt, x)    \
+  APPLY(sin, x) APPLY(cos, x) APPLY(tan, x) APPLY(asin, x / 16)                \
+  APPLY(acos, x / 16) APPLY(atan, x) APPLY(sinh, x) APPLY(cosh, x)             \
+  APPLY(tanh, x) APPLY(asinh, x) APPLY(acosh, x + 17) APPLY(atanh, x / 16)     \
+  APPLY(erf, x) APPLY(pow, x * x, x) APPLY(atan2, x, x + 1)                    \
+  APPLY(hypot, x, x + 1)
+// clang-format on
 
 #define NAME(function, ...) #function,
 constexpr std::array names = {EACH_FUNCTION(NAME)};

@@ -1,6 +1,6 @@
 // Launches are tuned on copies of what they write, and their geometry changes
 // no bit. A launch that reduces keeps its own.
-// RUN: %sim_cxx %s -o %t
+// RUN: %opencl_cxx %s -o %t
 // RUN: rm -rf %t.cache && export CUKE_CACHE_DIR=%t.cache CUKE_DEVICE=sim CUKE_TRACE=1
 // RUN: env CUKE_TUNE=0 %t > %t.want
 // RUN: %t 2> %t.trace | diff %t.want -
@@ -9,6 +9,10 @@
 // RUN: FileCheck %s -DFROM=cache --implicit-check-not=tuning < %t.trace
 // RUN: env CUKE_TUNE=block=32,grid=6 %t | diff %t.want -
 // RUN: env CUKE_TUNE=block=64,grid=1600 %t | diff %t.want -
+//
+// RUN: %if pocl %{ %on_pocl CUKE_TUNE=0 %t > %t.want %}
+// RUN: %if pocl %{ %on_pocl %t 2> %t.trace | diff %t.want - %}
+// RUN: %if pocl %{ grep -c 'for opencl, from trials' %t.trace | grep -x 2 %}
 #include "../programs/Inputs/data.h"
 #include <cassert>
 

@@ -60,8 +60,9 @@ public:
   // Operands share one type, but for the condition of `select`.
   //   Any number:      add sub mul div eq ne lt le select
   //   Integers:        rem and or xor shl shr min max
-  //   Floating point:  neg fabs fmin fmax floor ceil sqrt exp log pow sin cos
-  //   tanh Booleans:        and or xor not select
+  //   Floating point:  neg fabs fmin fmax floor ceil sqrt exp log pow
+  //                    sin cos tanh
+  //   Booleans:        and or xor not select
   value apply(std::string_view operation, const std::vector<value> &operands);
 
   // An index or a count is of any integer type.
