@@ -14,8 +14,10 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-# No file links these: Clang loads the plugin, and the runtime loads OpenMP.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${LLVM_VERSION_MAJOR}, libgomp1")
+# No file links the first two: Clang loads the plugin, and the runtime loads OpenMP.
+# dpkg-shlibdeps can miss LLVM's libraries.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "clang-${LLVM_VERSION_MAJOR}, libgomp1, \
+libclang-cpp${LLVM_VERSION_MAJOR}, libllvm${LLVM_VERSION_MAJOR}")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
     "cmake, libisl-dev, llvm-${LLVM_VERSION_MAJOR}-dev, ocl-icd-libopencl1, pkgconf")
 include(CPack)
