@@ -5,6 +5,7 @@
 #include "passes/cpu/Prefetch.h"
 #include "passes/loops/Code.h"
 #include "passes/loops/Dependences.h"
+#include "passes/simplify/Simplify.h"
 
 namespace cuke::passes {
 
@@ -34,8 +35,8 @@ static bool goesOn(Atoms &Table, const Op &Access, const Op &Loop,
   return Next > 0 && Next <= BytesAhead;
 }
 
-static void prefetchStreamsOf(Function &F, Op &Loop, const Op &Launch,
-                              llvm::function_ref<Value *()> Distance) {
+/// Returns whether there were any.
+static bool prefetchStreamsOf(Function &F, Op &Loop, const Op &Launch) {
   Atoms Table;
   llvm::SmallVector<const Value *> Fetched;
   // The last access to an array tends to be the furthest ahead.
@@ -50,22 +51,34 @@ static void prefetchStreamsOf(Function &F, Op &Loop, const Op &Launch,
       continue;
     Fetched.push_back(Base);
     Builder B(F, Access);
-    prefetchLines(B, addressOf(*Access), Distance(), Stride);
+    prefetchLines(B, addressOf(*Access), B.i64(BytesAhead), Stride);
   }
+  return !Fetched.empty();
+}
+
+/// A distance that is known only at run time would slow the usual case, so
+/// tuning chooses between \p Loop and a copy without its prefetches.
+static void makeOptional(Function &F, Op &Loop, Op &Launch) {
+  Code Ahead(Builder(F, &Launch));
+  const auto Arm = [&](Builder &B) {
+    ValueMap Map;
+    return B.clone(Loop, Map)->results();
+  };
+  Op *Choice = Builder(F, &Loop).ifElse(
+      1 < Ahead.machine(MachineFact::Lookahead), Arm, Arm);
+  for (Op *Hint : collect(Choice->block(1), OpKind::Prefetch))
+    Hint->erase();
+  removeDeadCode(Scope{F, Choice->block(1)});
+  Loop.replaceWith(Choice->results());
 }
 
 void prefetchStreams(Function &F) {
-  for (Op *Launch : collect(F.body(), OpKind::Parallel)) {
-    Value *Ahead = F.Tuned ? nullptr : F.integer(Scalar::I64, BytesAhead);
-    const auto Distance = [&] {
-      if (!Ahead)
-        Ahead = Code(Builder(F, Launch)).machine(MachineFact::Lookahead).V;
-      return Ahead;
-    };
-    for (Op *Loop : collect(*Launch, OpKind::For))
-      if (!containsLoop(Loop->block()) && !isRagged(*Loop))
-        prefetchStreamsOf(F, *Loop, *Launch, Distance);
-  }
+  for (Op *Launch : collect(F.body(), OpKind::Parallel))
+    for (Op *Loop : collect(*Launch, [](const Op &O) {
+           return O.is(OpKind::For) && !containsLoop(O.block());
+         }))
+      if (!isRagged(*Loop) && prefetchStreamsOf(F, *Loop, *Launch) && F.Tuned)
+        makeOptional(F, *Loop, *Launch);
 }
 
 } // namespace cuke::passes

@@ -22,7 +22,7 @@ std::vector<Knob> cpuKnobsFor(int Available) {
     if (Fewer >= 1 && Fewer < Threads.back())
       Threads.push_back(Fewer);
   return {{"threads", Threads},
-          {"lookahead", {CpuKnobs::UsualLookahead, 0, 768, 8192}},
+          {"lookahead", {CpuKnobs::UsualLookahead, 0}},
           {"tiles", {CpuKnobs::UsualTiles, 25, 50, 200, 400}},
           {"tasks", Available > 1 ? std::vector{1, 2, 4} : std::vector{1}}};
 }

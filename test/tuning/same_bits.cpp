@@ -7,7 +7,7 @@
 // RUN: for isa in sse2 avx512; do \
 // RUN:   export CUKE_ISA=$isa && %t.usual > %t.want || exit 1; \
 // RUN:   for variant in 0 threads=1,tiles=25,lookahead=0 threads=2,tiles=400 \
-// RUN:       tasks=2,tiles=50,lookahead=768 tasks=4,tiles=200,lookahead=8192; do \
+// RUN:       tasks=2,tiles=50,lookahead=0 tasks=4,tiles=200,lookahead=3072; do \
 // RUN:     env CUKE_TUNE=$variant %t | diff %t.want - || exit 1; done; done
 // RUN: env CUKE_TUNE=tiles=30,threads=2 CUKE_TRACE=1 %t 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=TRACE --implicit-check-not=original
