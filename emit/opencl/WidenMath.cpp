@@ -15,12 +15,20 @@ bool callsMath(const Op &O) {
          infoOf(O.Attrs.Callee).Class == MathClass::Vector;
 }
 
-/// What OpenClExpressions has no vector form for.
+/// In PoCL 3.1, the lanes of `pow`, `sin`, `cos` and `tan` disturb each other.
+/// test/opencl/vector_math.cpp vouches for these.
+constexpr MathFn SoundInVectors[] = {MathFn::Sqrt, MathFn::Exp, MathFn::Exp2,
+                                     MathFn::Log,  MathFn::Erf, MathFn::Erfc,
+                                     MathFn::Tanh};
+
+/// What OpenClExpressions has no vector form for, or a driver no sound one.
 bool resistsVectors(const Op &O) {
   auto Types = typesOf(O.operands());
   Types.append(typesOf(O.results()));
   if (llvm::none_of(Types, std::mem_fn(&Type::isVector)))
     return false;
+  if (O.is(OpKind::Math))
+    return !llvm::is_contained(SoundInVectors, O.Attrs.Callee);
   if (isAccess(O))
     return maskOf(O) || O.Attrs.MayAlias || accessedType(O).bytes() < 4;
   return O.is(OpKind::Gather) || O.is(OpKind::Scatter) ||

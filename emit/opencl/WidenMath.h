@@ -12,7 +12,8 @@ namespace cuke::emit {
 ///                                      for k < m: 16 at a time
 ///                                      for the rest: y[i] = exp(x[i])
 ///
-/// Leaves a loop alone unless all its accesses go along their arrays.
+/// Leaves a loop alone unless all its accesses go along their arrays, and
+/// its functions are among the common ones.
 void widenMath(ir::Function &F, ir::Op &Launch);
 
 /// Whether \p Loop is shared along x, and does nothing but compute, load and

@@ -8,7 +8,6 @@
 // DEFINE:   %{run} CUKE_DEVICE=opencl %t 2>&1 | FileCheck %s --check-prefixes=%{check},INTACT
 // CPU:         cuke: churn device=cpu
 // CPU-NEXT:    right answer
-// INTACT:      churn CL_{{[A-Z_]+}} -{{[0-9]+}}, memory intact
 //
 // Without a fault, `auto` takes a GPU, but passes over a CPU.
 // RUN: %{run} %t 2>&1 | FileCheck %s --check-prefix=GPU
@@ -48,6 +47,8 @@
 // REDEFINE: %{check} = MEMORY
 // RUN: %{both}
 // MEMORY: cuke: kernel 'churn' cannot allocate device memory: CL_MEM_OBJECT_ALLOCATION_FAILURE
+// After each of those errors:
+// INTACT: churn CL_{{[A-Z_]+}} -{{[0-9]+}}, memory intact
 //
 // cuke's own blocks shrink to fit a device, but the user's cannot.
 // RUN: %{run} CUKE_DEVICE=opencl FAULT=small-groups %t 2>&1 | FileCheck %s --check-prefix=GPU
