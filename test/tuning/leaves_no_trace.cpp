@@ -62,7 +62,8 @@ static void watch_a_counter() {
 }
 
 int main(int argc, char **) {
-  std::vector<int> heap(n, -1);
+  std::vector<int> heap(n, 1);
+  heap[n / 2] = -1; // Only one, since each thread that fails may say so.
   if (argc > 1)
     count_down<0>(heap.data(), n);
   std::signal(SIGCHLD, [](int) { ++disturbances; });
