@@ -1,6 +1,7 @@
 /// Shares chunks among threads, and makes them look like the calling thread.
 #include "runtime/Backoff.h"
 #include "runtime/OpenMP.h"
+#include "runtime/Sanitizers.h"
 #include "runtime/SavedErrno.h"
 #include "runtime/tuning/CpuKnobs.h"
 #include <algorithm>
@@ -157,8 +158,17 @@ bool runOnThreads(ChunkBody Body, const void *Context, long long Chunks,
   Job Call(Body, Context, std::span(Shares, Count), Threads);
   // The whole team, even for few chunks: libgomp ends the threads that a
   // smaller team leaves out, and must then start them again.
-  runOnEveryThread([](void *Shared) { static_cast<Job *>(Shared)->work(); },
-                   &Call);
+  happensBefore(&Call);
+  runOnEveryThread(
+      [](void *Shared) {
+        auto *Call = static_cast<Job *>(Shared);
+        happensAfter(Call);
+        Call->work();
+        // Another tag, or a late thread would seem to follow an early one.
+        happensBefore(&Call->Abandoned);
+      },
+      &Call);
+  happensAfter(&Call.Abandoned);
   if (!threadCountIsFixed())
     recordTimeLost(Start, Call.Shares);
   if (Call.Abandoned.load(Relaxed))

@@ -1,4 +1,5 @@
 /// Memory for the local vectors of kernels, and for tiles.
+#include "runtime/Sanitizers.h"
 #include "runtime/SavedErrno.h"
 #include "runtime/rehearsal/ScratchHeap.h"
 #include <algorithm>
@@ -99,7 +100,7 @@ void cuke_rt_free(char *Memory) noexcept {
   using namespace cuke::runtime;
   if (RehearsalHeap)
     RehearsalHeap->free(Memory);
-  else if (Spares::Closed)
+  else if (Spares::Closed || addressesAreChecked())
     std::free(Memory);
   else
     OwnSpares.keep(Memory);

@@ -1,6 +1,7 @@
 /// The memory of the tensors that generated code makes.
 #include "runtime/Tensors.h"
 
+#include "runtime/Sanitizers.h"
 #include "runtime/SavedErrno.h"
 #include "runtime/device/TensorCopies.h"
 #include "runtime/rehearsal/Rehearsal.h"
@@ -46,7 +47,8 @@ public:
   }
 
   void keep(TensorBlock *Block) noexcept {
-    if (Block->bytes < MinBytes || Block->bytes > MaxBytes)
+    if (Block->bytes < MinBytes || Block->bytes > MaxBytes ||
+        addressesAreChecked())
       return std::free(Block);
     const std::lock_guard Guard(Lock);
     shrinkTo(Blocks.size() == MaxBlocks ? Held - 1 : Held);
