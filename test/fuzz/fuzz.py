@@ -6,17 +6,19 @@ import os
 import random
 import shlex
 import sys
+import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
 from choices import Choices, Tree, simpler
-from trials import DEVICES, HERE, WRITERS, Bench, program
+from trials import DEVICES, HERE, WRITERS, Bench, build_digests, program
 
 # Of every 20 files. A tensor kernel takes several times as long as a nest.
 SHARES = ["loops"] * 14 + ["threads"] * 3 + ["tensors"] * 3
-KERNELS_IN_FILE = {"loops": 20, "threads": 10, "tensors": 6}
+KERNELS_IN_FILE = {"loops": 60, "threads": 30, "tensors": 18}
+CUTS_IN_FILE = 12
 
 
 def kernel_of(kind: str, seed: int) -> Tree:
@@ -37,7 +39,7 @@ def shrink(bench: Bench, kind: str, tree: Tree, step: str) -> Tree:
             (text for text in cuts if len(text) < length and text not in tried), key=len
         )
         # A spread of sizes, since the boldest cuts seldom keep the fault.
-        texts = texts[:: max(len(texts) // KERNELS_IN_FILE[kind], 1)]
+        texts = texts[:: max(len(texts) // CUTS_IN_FILE, 1)]
         if not texts:
             return tree
         verdicts = bench.judge(kind, [cuts[text] for text in texts])
@@ -94,9 +96,8 @@ def parse_arguments() -> argparse.Namespace:
     return options
 
 
-def main() -> int:
-    options = parse_arguments()
-    bench = Bench(options.prefix.resolve(), options.devices, options.flags)
+def fuzz(bench: Bench, options: argparse.Namespace) -> bool:
+    """Whether all kernels passed."""
 
     def try_file(kind: str, seeds: range) -> Counter[tuple[str, str]]:
         counts: Counter[tuple[str, str]] = Counter()
@@ -130,7 +131,15 @@ def main() -> int:
         print(
             f"{kind}: {total[kind, 'all']} kernels, {total[kind, 'failed']} failed; transformed for {ran}"
         )
-    return int(any(total[kind, "failed"] for kind in options.kinds))
+    return not any(total[kind, "failed"] for kind in options.kinds)
+
+
+def main() -> int:
+    options = parse_arguments()
+    with tempfile.TemporaryDirectory() as scratch:
+        digests = build_digests(Path(scratch))
+        bench = Bench(options.prefix.resolve(), digests, options.devices, options.flags)
+        return 0 if fuzz(bench, options) else 1
 
 
 if __name__ == "__main__":

@@ -25,6 +25,7 @@ DEVICES = {
     "opencl-as-gpu": ("opencl", {"CUKE_OPENCL_AS_GPU": "1"}),
     "cuda": ("cuda", {}),
 }
+COMPILER = "clang++-19"
 SECONDS_FOR_KERNEL = 60
 
 
@@ -58,9 +59,17 @@ def first_difference(wanted: str, found: str) -> str:
     return "the output ends differently"
 
 
+def build_digests(folder: Path) -> Path:
+    built = folder / "digests.o"
+    source = HERE / "Inputs/digests.cpp"
+    subprocess.run([COMPILER, "-O2", "-c", source, "-o", built], check=True)
+    return built
+
+
 @dataclass
 class Bench:
     prefix: Path
+    digests: Path
     devices: Sequence[str]
     flags: Sequence[str]
 
@@ -72,6 +81,7 @@ class Bench:
                 command,
                 capture_output=True,
                 errors="replace",
+                cwd=self.digests.parent,  # PoCL leaves files there when it fails.
                 env=os.environ | variables,
                 timeout=SECONDS_FOR_KERNEL * (kernels + 1),
                 check=False,
@@ -95,10 +105,11 @@ class Bench:
         source.write_text(program(kind, trees))
         count, library = len(trees), self.prefix / "lib"
         compiler: list[str | Path] = [
-            "clang++-19",
+            COMPILER,
             "-std=c++20",
             "-Wno-everything",
             source,
+            self.digests,
         ]
         compiler += [
             f"-I{HERE}/Inputs",
