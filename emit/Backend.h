@@ -22,6 +22,9 @@ struct Output {
 struct EmitOptions {
   /// The most threads that a block may have.
   unsigned BlockSize = 256;
+  /// Whether `#line` gives each statement of CPU code its place in the user's
+  /// source, for debuggers, profilers and sanitizers.
+  bool SourceLines = false;
 };
 
 /// A kind of device: the passes that prepare IR for it, and how it is emitted.

@@ -52,6 +52,8 @@ cl::opt<bool> OpenCl("opencl", cl::cat(Category),
 cl::opt<unsigned> BlockSize("block-size", cl::cat(Category),
                             cl::init(emit::EmitOptions().BlockSize),
                             cl::desc("The most threads that a block may have"));
+cl::opt<bool> SourceLines("source-lines", cl::cat(Category),
+                          cl::desc("Give CPU code the lines of its source"));
 
 cl::list<std::string>
     Extensions("load", cl::value_desc("FILE"), cl::cat(Category),
@@ -156,7 +158,8 @@ struct Compilation {
     // The driver looks for these words after a crash or an exception.
     const llvm::PrettyStackTraceFormat Place("cuke is in the back end '%s'",
                                              Target.Name.str().c_str());
-    return [&]() noexcept { return Target.Emit(*F, {BlockSize}); }();
+    return
+        [&]() noexcept { return Target.Emit(*F, {BlockSize, SourceLines}); }();
   }
   emit::Output emit() { return emit(Way.Target); }
 

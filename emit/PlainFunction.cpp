@@ -22,7 +22,7 @@ PlainFunction::PlainFunction(Function &F)
       Own(VectorWidths[0], Declarations) {}
 
 std::string PlainFunction::definition() {
-  if (!collect(Whole.body(), isBeyondPlainCode).empty())
+  if (holds(Whole.body(), isBeyondPlainCode))
     return "";
   const std::string Parameters = declareParameters();
   openFunction("bool", F.Name + "(unsigned width, u64 &launches" + Parameters +

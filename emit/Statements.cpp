@@ -2,6 +2,7 @@
 
 #include "passes/analysis/Effects.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace cuke::passes;
 
@@ -15,6 +16,14 @@ std::optional<std::string> assertionOf(const Op &Fail) {
     return std::nullopt;
   return llvm::formatv("{0}, {1}, {2}, {3}", stringLiteral(Parts[0]),
                        stringLiteral(Parts[1]), Line, stringLiteral(Parts[3]));
+}
+
+void Statements::startLine() {
+  if (SourceFiles)
+    Text += llvm::formatv(
+        "#line {0} {1}\n", std::max(Place.Line, 1U),
+        stringLiteral(Place.Line ? (*SourceFiles)[Place.File] : "<cuke>"));
+  Text.append(size_t{2} * Depth, ' ');
 }
 
 void Statements::define(const Value *V, const std::string &Initializer,
@@ -156,6 +165,7 @@ void Statements::write(const Op &O) {
 /// What follows an exit is left out, since nvcc warns of it.
 bool Statements::writeBody(const Block &Body) {
   return llvm::all_of(Body, [&](const Op &O) {
+    const llvm::SaveAndRestore Here(Place, O.Loc.Line ? O.Loc : Place);
     write(O);
     return !O.is(OpKind::Fail) && !O.is(OpKind::Abandon);
   });

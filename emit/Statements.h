@@ -20,7 +20,7 @@ protected:
 
   template <typename... Parts>
   void line(const char *Format, Parts &&...Values) {
-    Text.append(size_t{2} * Depth, ' ');
+    startLine();
     Text += llvm::formatv(Format, std::forward<Parts>(Values)...).str() + "\n";
   }
   /// As `line`, for one that ends in a brace.
@@ -44,8 +44,11 @@ protected:
 
   Expressions &Spell;
   std::string Text;
+  /// If set, `#line` gives each statement its place in these files.
+  const std::vector<std::string> *SourceFiles = nullptr;
 
 private:
+  void startLine();
   bool reads(const ir::Value *Source,
              llvm::ArrayRef<ir::Value *> Variables) const;
   void assign(llvm::ArrayRef<ir::Value *> Targets,
@@ -56,6 +59,8 @@ private:
   void writeWhile(const ir::Op &Loop);
 
   unsigned Depth = 0;
+  /// Of the operation that is being written, or else of one round it.
+  ir::Location Place;
 };
 
 /// The expression, file, line and function of the assert that \p Fail stands

@@ -3,6 +3,7 @@
 #include "llvm/ADT/bit.h"
 #include "llvm/Support/MathExtras.h"
 #include <cassert>
+#include <utility>
 
 namespace cuke::ir {
 namespace {
@@ -133,6 +134,16 @@ Op *Op::next() const {
   return Next == Parent->end() ? nullptr : &*Next;
 }
 
+bool Op::comesBefore(const Op &Other) const {
+  assert(Parent == Other.Parent);
+  if (!std::exchange(Parent->Numbered, true)) {
+    unsigned Next = 0;
+    for (Op &Each : *Parent)
+      Each.Position = Next++;
+  }
+  return Position < Other.Position;
+}
+
 bool Op::contains(const Op *Other) const {
   while (Other && Other != this)
     Other = Other->parentOp();
@@ -147,6 +158,7 @@ bool Op::defines(const Value *V) const {
 void Op::moveBefore(Op *Other) {
   Parent->Ops.remove(*this);
   Parent = Other->Parent;
+  Parent->Numbered = false;
   Parent->Ops.insert(Other->getIterator(), *this);
 }
 
@@ -192,6 +204,7 @@ void Block::eraseArgument(unsigned Index) {
 Op *Block::insert(std::unique_ptr<Op> New, Op *Before) {
   Op *Inserted = New.release();
   Inserted->Parent = this;
+  Numbered = false;
   Ops.insert(Before ? Before->getIterator() : Ops.end(), *Inserted);
   return Inserted;
 }

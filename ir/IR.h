@@ -103,6 +103,11 @@ llvm::StringRef nameOf(OpKind Kind);
 std::optional<OpKind> opKindNamed(llvm::StringRef Name);
 Effect effectOf(OpKind Kind);
 
+inline bool isComparison(OpKind Kind) {
+  return llvm::is_contained({OpKind::Eq, OpKind::Ne, OpKind::Lt, OpKind::Le},
+                            Kind);
+}
+
 /// How `reduce` merges a carried value over two runs of its indices.
 ///
 /// Add to Xor start each run at their identity. The others start it at the
@@ -178,20 +183,23 @@ enum class MachineFact : uint8_t {
 
 /// The fixed details of an operation. Ops.def says which kind uses which.
 struct Attributes {
+  /// No liberty is to be taken, or needs to be: a cast or other arithmetic does
+  /// not wrap, a nest or launch is not contracted, a loop's ends are masked.
   bool Exact = false;
-  bool MayAlias = false;
-  bool OfNumbers = false;
-  bool Independent = false;
-  bool Apart = false;
-  bool Coarse = false;
-  bool Cold = false;
-  bool Throws = false;
-  bool Owned = false;
-  bool Scoped = false;
-  bool Kept = false;
+  bool MayAlias = false;    ///< An access that may be to any type.
+  bool OfNumbers = false;   ///< A buffer of arithmetic elements.
+  bool Independent = false; ///< A loop whose indices touch no common memory.
+  bool Apart = false;       ///< A transfer that must meet no other.
+  bool Coarse = false;      ///< A loop with work for a thread in each index.
+  bool Cold = false;        ///< A loop, second arm or unit stride that is rare.
+  bool Throws = false;      ///< A failure that is an exception.
+  bool Owned = false;       ///< An alloca that is a tensor's elements.
+  bool Scoped = false;      ///< Such a one that ends with its block.
+  bool Kept = false;        ///< An alloca that may not shrink.
+  /// An access to a tensor's pointer, or an alloca from the tensors' heap.
   bool Tensor = false;
-  bool Checked = false;
-  bool Tiles = false;
+  bool Checked = false; ///< Threads that look for faults.
+  bool Tiles = false;   ///< A loop over a schedule's tiles.
   ir::Role Role = ir::Role::None;
   MathFn Callee = MathFn::Sqrt;
   uint64_t Size = 0;
@@ -240,6 +248,8 @@ public:
   Op *parentOp() const;
   Op *previous() const;
   Op *next() const;
+  /// Whether this comes before \p Other, which must be in the same block.
+  bool comesBefore(const Op &Other) const;
   /// Whether \p Other is this operation or lies within it.
   bool contains(const Op *Other) const;
   /// Whether \p V comes into being within this operation's blocks.
@@ -261,6 +271,8 @@ private:
   void dropOperands();
 
   Block *Parent = nullptr;
+  /// Rises through the block, while that is `Numbered`.
+  unsigned Position = 0;
   llvm::SmallVector<Value *, 3> Operands;
   llvm::SmallVector<std::unique_ptr<Value>, 1> Results;
   llvm::SmallVector<std::unique_ptr<Block>, 0> Blocks;
@@ -301,6 +313,7 @@ private:
   friend class Op;
 
   Op *Parent;
+  bool Numbered = false;
   llvm::SmallVector<std::unique_ptr<Value>, 2> Arguments;
   llvm::simple_ilist<Op> Ops;
 };

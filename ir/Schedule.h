@@ -11,6 +11,7 @@ namespace cuke::ir {
 
 /// In the order in which requests are carried out and printed.
 enum class RequestKind : uint8_t {
+  // Up to `Tile`, what `arrange-loops` looks at.
   Fuse,
   Reorder,
   Tile,

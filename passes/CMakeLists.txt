@@ -4,6 +4,7 @@ find_library(ISL_LIBRARY isl REQUIRED)
 add_library(cuke_passes STATIC
   Pipeline.cpp
   Report.cpp
+  analysis/Access.cpp
   analysis/Alias.cpp
   analysis/Atoms.cpp
   analysis/Bounds.cpp
@@ -13,9 +14,11 @@ add_library(cuke_passes STATIC
   analysis/IndexForms.cpp
   analysis/Interval.cpp
   analysis/Liveness.cpp
+  analysis/Loops.cpp
   analysis/Polynomial.cpp
   analysis/Reachability.cpp
   analysis/Subscripts.cpp
+  analysis/Walk.cpp
   cpu/Cost.cpp
   cpu/Groups.cpp
   cpu/MaskedLoop.cpp
@@ -43,11 +46,11 @@ add_library(cuke_passes STATIC
   gpu/Inspectors.cpp
   gpu/Interleave.cpp
   gpu/MapThreads.cpp
-  gpu/Offload.cpp
   gpu/OffloadStores.cpp
   gpu/Placement.cpp
+  gpu/RaiseForDevice.cpp
   gpu/Teamwork.cpp
-  gpu/TileContraction.cpp
+  gpu/TileContractions.cpp
   gpu/TileStencils.cpp
   loops/Code.cpp
   loops/Contraction.cpp
@@ -55,6 +58,21 @@ add_library(cuke_passes STATIC
   loops/Segments.cpp
   loops/Staging.cpp
   loops/Stretch.cpp
+  methods/Bands.cpp
+  methods/Compaction.cpp
+  methods/Method.cpp
+  methods/Owners.cpp
+  methods/Pivots.cpp
+  methods/Pyramid.cpp
+  methods/Rounds.cpp
+  methods/Scan.cpp
+  methods/Scatter.cpp
+  methods/SortedScatter.cpp
+  methods/Swaps.cpp
+  methods/Targets.cpp
+  methods/TimeTiles.cpp
+  methods/UpdateSites.cpp
+  methods/Wavefront.cpp
   raise/Attempt.cpp
   raise/CheckedReads.cpp
   raise/Explain.cpp
@@ -68,6 +86,7 @@ add_library(cuke_passes STATIC
   raise/Reductions.cpp
   raise/Runs.cpp
   raise/Selection.cpp
+  raise/SettledPairs.cpp
   raise/Trial.cpp
   raise/Updates.cpp
   reorder/Accumulation.cpp
@@ -93,21 +112,6 @@ add_library(cuke_passes STATIC
   requests/SelectRequests.cpp
   requests/Tiling.cpp
   requests/UnrollAsAsked.cpp
-  schedule/Bands.cpp
-  schedule/Compaction.cpp
-  schedule/Owners.cpp
-  schedule/Pivots.cpp
-  schedule/Pyramid.cpp
-  schedule/Rounds.cpp
-  schedule/Scan.cpp
-  schedule/Scatter.cpp
-  schedule/Schedule.cpp
-  schedule/SortedScatter.cpp
-  schedule/Swaps.cpp
-  schedule/Targets.cpp
-  schedule/TimeTiles.cpp
-  schedule/UpdateSites.cpp
-  schedule/Wavefront.cpp
   simplify/CarryOffsets.cpp
   simplify/CarrySearches.cpp
   simplify/CountLoops.cpp
@@ -126,12 +130,12 @@ add_library(cuke_passes STATIC
   simplify/UnrollShortLoops.cpp
   tensor/ComputeAt.cpp
   tensor/FuseFilters.cpp
+  tensor/FuseOneProducer.cpp
   tensor/FuseProducers.cpp
   tensor/Lower.cpp
   tensor/Prepare.cpp
   tensor/Steps.cpp
   tensor/Temporary.cpp
-  tensor/Tensors.cpp
   threads/Checks.cpp
   threads/LaunchThreads.cpp
   threads/Lockstep.cpp

@@ -15,9 +15,9 @@
 #include "passes/cpu/Vectorize.h"
 #include "passes/gpu/IndexArrays.h"
 #include "passes/gpu/MapThreads.h"
-#include "passes/gpu/Offload.h"
 #include "passes/gpu/OffloadStores.h"
-#include "passes/gpu/TileContraction.h"
+#include "passes/gpu/RaiseForDevice.h"
+#include "passes/gpu/TileContractions.h"
 #include "passes/gpu/TileStencils.h"
 #include "passes/raise/RaiseLoops.h"
 #include "passes/requests/ArrangeLoops.h"
@@ -25,7 +25,7 @@
 #include "passes/requests/SelectRequests.h"
 #include "passes/requests/UnrollAsAsked.h"
 #include "passes/simplify/Simplify.h"
-#include "passes/tensor/Tensors.h"
+#include "passes/tensor/FuseProducers.h"
 #include "passes/threads/LaunchThreads.h"
 #include "passes/threads/SplitThreads.h"
 #include "llvm/Support/PrettyStackTrace.h"
@@ -99,11 +99,10 @@ llvm::ArrayRef<PassInfo> loopPipeline() {
 
 /// What those mean, only sim and the plain build can check.
 static bool hasThreads(Function &F) {
-  return !collect(F.body(), [](const Op &O) {
-            return O.is(OpKind::Launch) || O.is(OpKind::Threads) ||
-                   O.is(OpKind::Atomic) || O.is(OpKind::Check) ||
-                   O.is(OpKind::ForGpu);
-          }).empty();
+  return holds(F.body(), [](const Op &O) {
+    return O.is(OpKind::Launch) || O.is(OpKind::Threads) ||
+           O.is(OpKind::Atomic) || O.is(OpKind::Check) || O.is(OpKind::ForGpu);
+  });
 }
 
 static llvm::Error runPass(Function &F, const PassInfo &Pass, Report &Log,

@@ -14,6 +14,7 @@ add_library(cuke_lift STATIC
   Kernel.cpp
   Layout.cpp
   Lifter.cpp
+  Limits.cpp
   LoopNames.cpp
   Memory.cpp
   MemoryFunctions.cpp

@@ -11,8 +11,6 @@ using namespace clang;
 namespace cuke::plugin {
 namespace {
 
-constexpr unsigned MaxCallDepth = 64;
-
 /// What the library function \p Name does, where the name tells.
 Cause effectOfLibraryFunction(StringRef Name) {
   auto Has = [&](std::initializer_list<StringRef> Words) {

@@ -3,6 +3,7 @@
 #include "plugin/Attributes.h"
 #include "plugin/Definitions.h"
 #include "plugin/Layout.h"
+#include "plugin/Limits.h"
 #include "plugin/LoopNames.h"
 #include "plugin/Regions.h"
 
@@ -53,8 +54,10 @@ std::vector<Kernel> liftKernels(ASTContext &Context, bool StrictAliasing,
   for (Kernel &Found : Kernels) {
     Found.Strict = hasMark(*Found.Definition, Mark::Strict);
     Found.Required = hasMark(*Found.Definition, Mark::Require);
-    chooseRegions(Found, {Context, AllUses, StrictAliasing, Found.Strict,
-                          canNameReturnType(Found, Context), Checked});
+    int64_t NodesLeft = MaxNodesInAllTries * std::ssize(Found.Instantiations);
+    chooseRegions(Found,
+                  {Context, AllUses, NodesLeft, StrictAliasing, Found.Strict,
+                   canNameReturnType(Found, Context), Checked});
     nameLoops(Found, Context.getSourceManager());
   }
   return Kernels;

@@ -7,10 +7,6 @@ using namespace clang;
 namespace cuke::plugin {
 namespace {
 
-constexpr unsigned MaxNodes = 100'000;
-/// So many nodes of the tensor library count as one: little of them remains.
-constexpr unsigned TensorNodesPerNode = 8;
-
 SourceLocation placeOf(const Stmt &Node) {
   const auto *E = dyn_cast<Expr>(&Node);
   return E ? E->getExprLoc() : Node.getBeginLoc();
@@ -49,8 +45,10 @@ std::string quoted(const NamedDecl &D) {
 
 Lifter::At::At(Lifter &L, const Stmt *Node)
     : L(L), SavedNode(L.UserNode), SavedLoc(L.B.Loc) {
-  L.NodesLifted += L.frame().InTensorLibrary ? 1 : TensorNodesPerNode;
-  if (L.NodesLifted > MaxNodes * TensorNodesPerNode) {
+  const int Weight = L.frame().InTensorLibrary ? 1 : TensorNodesPerExpression;
+  L.NodesLifted += Weight;
+  L.Given.NodesLeft -= Weight;
+  if (L.NodesLifted > MaxNodes || L.Given.NodesLeft < 0) {
     Obstacle TooLarge(Cause::TooLarge, "the code", L.Run[0]->getBeginLoc());
     TooLarge.InLoop = L.MetTensorOperator;
     throw std::move(TooLarge);

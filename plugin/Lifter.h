@@ -6,6 +6,7 @@
 
 #include "ir/Builder.h"
 #include "plugin/Layout.h"
+#include "plugin/Limits.h"
 #include "plugin/Run.h"
 #include "plugin/Syntax.h"
 #include <deque>
@@ -390,6 +391,8 @@ private:
   /// The innermost node being lifted that the user wrote.
   const Stmt *UserNode = nullptr;
   unsigned NodesLifted = 0, LoopDepth = 0;
+  /// As `LoopDepth`, but only those that the user wrote.
+  unsigned UsersLoops = 0;
   bool MetTensorOperator = false;
   std::deque<Frame> Frames;
 

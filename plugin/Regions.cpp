@@ -2,6 +2,7 @@
 
 #include "plugin/Attributes.h"
 #include "plugin/Layout.h"
+#include "plugin/Limits.h"
 #include "plugin/Site.h"
 #include "plugin/SourceText.h"
 #include "plugin/Syntax.h"
@@ -69,11 +70,12 @@ private:
   void visitSequence(const Site &Block);
   size_t lastUse(ArrayRef<Site> List, size_t Index) const;
   bool canWrap(ArrayRef<Site> Run) const;
-  bool tryRegion(ArrayRef<Site> Run);
+  bool tryRegion(ArrayRef<Site> Run, std::optional<Obstacle> &Failure);
   void addRegion(ArrayRef<Site> Run, std::vector<LiftedRun> Variants);
   void visitLeftOver(const Site &Statement, Attempt Alone);
   void visitUnlifted(const Site &Statement, const Obstacle &Failure);
   void addDecline(SourceLocation Loop, const Obstacle &Failure, bool Quiet);
+  void declineAll(ArrayRef<Site> Run, const Obstacle &Limit);
   void declineLoopsInLambdas();
 
   Kernel &Found;
@@ -87,6 +89,8 @@ private:
 void RegionChooser::choose() {
   Found.BodyStart = Text.bodyStart();
   Site Body{Found.Definition->getBody(), {}};
+  if (const std::optional<Obstacle> Limit = limitPassedBy(*Body.Written))
+    return declineAll(Body, *Limit);
   for (const FunctionDecl *Instance : Found.Instantiations)
     Body.Instances.push_back(Instance->getBody());
   if (isa<CXXTryStmt>(Body.Written))
@@ -166,33 +170,45 @@ void RegionChooser::visitSequence(const Site &Block) {
 
   // The longest run from First that declares nothing needed after it. A goto
   // and its label can be lifted together, though neither can alone.
-  auto LongestRun = [&](size_t First, bool WithGotos) {
-    ArrayRef<Site> Longest;
+  auto LongestRun = [&](size_t First, size_t Most, bool WithGotos) {
+    SmallVector<ArrayRef<Site>> Runs;
     size_t Needed = First;
     bool HasLoop = false;
-    for (size_t Last = First; Last < List.size(); ++Last) {
+    for (size_t Last = First; Last < List.size() && Last - First < Most;
+         ++Last) {
       const std::optional<Obstacle> &Failure = Alone[Last].Failure;
       if (Failure && !(WithGotos && Failure->Why == Cause::Goto &&
                        !isa<SwitchCase>(List[Last].Written)))
         break;
       Needed = std::max(Needed, LastUse[Last]);
       HasLoop |= Failure ? Failure->InLoop : Alone[Last].hasLoop();
-      const auto Run = ArrayRef(List).slice(First, Last - First + 1);
-      if (HasLoop && Needed == Last && canWrap(Run))
-        Longest = Run;
+      if (HasLoop && Needed == Last)
+        Runs.push_back(ArrayRef(List).slice(First, Last - First + 1));
     }
-    return Longest;
+    while (!Runs.empty() && !canWrap(Runs.back()))
+      Runs.pop_back();
+    return Runs.empty() ? ArrayRef<Site>() : Runs.back();
   };
 
+  size_t Most = List.size();
   for (size_t First = 0; First < List.size();) {
-    ArrayRef<Site> Run = LongestRun(First, /*WithGotos=*/true);
-    if (!tryRegion(Run)) {
-      const ArrayRef<Site> Shorter = LongestRun(First, /*WithGotos=*/false);
-      Run = Shorter.size() < Run.size() && tryRegion(Shorter)
-                ? Shorter
-                : ArrayRef<Site>();
+    ArrayRef<Site> Run = LongestRun(First, Most, /*WithGotos=*/true);
+    std::optional<Obstacle> Failure;
+    bool Taken = tryRegion(Run, Failure);
+    if (Failure && Failure->Why == Cause::TooLarge) {
+      if (!LongestRun(First, Run.size() / 2, /*WithGotos=*/true).empty()) {
+        Most = Run.size() / 2;
+        continue;
+      }
+      declineAll(Run, *Failure);
+      Taken = true;
+    } else if (!Taken) {
+      const ArrayRef<Site> Shorter =
+          LongestRun(First, Most, /*WithGotos=*/false);
+      Taken = Shorter.size() < Run.size() && tryRegion(Shorter, Failure);
+      Run = Shorter;
     }
-    if (!Run.empty()) {
+    if (Taken) {
       First += Run.size();
       continue;
     }
@@ -207,11 +223,13 @@ void RegionChooser::visitSequence(const Site &Block) {
 }
 
 /// Makes a region of several statements, if they can be lifted together.
-bool RegionChooser::tryRegion(ArrayRef<Site> Run) {
+bool RegionChooser::tryRegion(ArrayRef<Site> Run,
+                              std::optional<Obstacle> &Failure) {
   if (Run.size() < 2)
     return false;
   Attempt Whole = attempt(Run);
-  if (Whole.Failure || !Whole.hasLoop())
+  Failure = Whole.Failure;
+  if (Failure || !Whole.hasLoop())
     return false;
   addRegion(Run, std::move(Whole.Lifted));
   return true;
@@ -332,6 +350,19 @@ void RegionChooser::addDecline(SourceLocation Loop, const Obstacle &Failure,
   Added.Quiet = Quiet || NestHasWarning;
   NestHasWarning = LoopDepth > 0 && (NestHasWarning || !Quiet);
   Accounted.insert(Loop);
+}
+
+/// Gives one warning for all of \p Run, and a line of the report to each loop.
+void RegionChooser::declineAll(ArrayRef<Site> Run, const Obstacle &Limit) {
+  const size_t Before = Found.Declines.size();
+  for (const Site &Statement : Run)
+    anyWithin(Statement.Written, [&](const Stmt &S) {
+      if (isLoop(S))
+        addDecline(S.getBeginLoc(), Limit, Found.Declines.size() > Before);
+      return false;
+    });
+  if (Found.Declines.size() == Before)
+    addDecline(Run.front().Written->getBeginLoc(), Limit, /*Quiet=*/false);
 }
 
 /// Lists the loops of lambdas that no region calls.

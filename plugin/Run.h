@@ -11,6 +11,8 @@ namespace cuke::plugin {
 struct Setting {
   clang::ASTContext &Context;
   UseCache &AllUses;
+  /// What remains of the work that the kernel may take.
+  int64_t &NodesLeft;
   bool StrictAliasing = true;
   bool Strict = false;
   /// False where the return type is deduced, and not one arithmetic type.

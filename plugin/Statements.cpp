@@ -44,6 +44,10 @@ void Lifter::statement(const Stmt *S) {
     evaluate(E);
     return endTemporaries(First);
   }
+  const bool IsUsersLoop = isLoop(*S) && !frame().InLibrary;
+  const llvm::SaveAndRestore Depth(UsersLoops, UsersLoops + IsUsersLoop);
+  if (UsersLoops > MaxLoopDepth)
+    decline(Cause::NestTooDeep, "this loop");
   if (isLoop(*S)) {
     Result.Loops.push_back(S->getBeginLoc());
     nameLoop(S);

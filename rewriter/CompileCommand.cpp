@@ -83,6 +83,9 @@ CompileCommand CompileCommand::parse(ArrayRef<std::string> Arguments) {
         !isIrrelevant(Argument->getOption()))
       Argument->render(Parsed, Kept);
   Command.Flags.assign(Kept.begin(), Kept.end());
+  if (const opt::Arg *Debug = Parsed.getLastArg(OPT_g_Group);
+      Debug && !Debug->getOption().matches(OPT_g0))
+    Command.Flags.emplace_back("-g");
   dropPrecompiledHeader(Command.Flags);
   return Command;
 }

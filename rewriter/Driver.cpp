@@ -146,6 +146,9 @@ StringRef Driver::whyUntouchable(const Kernel &K) const {
 
 llvm::Expected<OptimizedVariants> Driver::optimize(const Kernel &K,
                                                    CodeChoices Choices) {
+  Choices.SourceLines = Compiler.getCodeGenOpts().getDebugInfo() >
+                            llvm::codegenoptions::LocTrackingOnly ||
+                        !Context.getLangOpts().Sanitize.empty();
   OptimizedVariants Results;
   for (const Region &R : K.Regions)
     for (const Variant &V : R.Variants) {

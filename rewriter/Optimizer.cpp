@@ -48,6 +48,8 @@ static std::vector<std::string> optionsFor(CodeChoices Choices,
     Flags.emplace_back(Choices.OpenCl ? "--opencl" : "--gpu");
   if (Choices.Gpu && Choices.BlockSize)
     Flags.push_back("--block-size=" + utostr(Choices.BlockSize));
+  if (Choices.SourceLines)
+    Flags.emplace_back("--source-lines");
   for (const std::string &Pass : Opts.AddedPasses)
     Flags.push_back("--add-pass=" + Pass);
   if (!Opts.Backend.empty())
@@ -58,6 +60,8 @@ static std::vector<std::string> optionsFor(CodeChoices Choices,
 static Subprocess optimizerFor(CodeChoices Choices, const Options &Opts) {
   Subprocess Program{"the optimizer", Opts.Optimizer, Opts.TimeLimitSeconds,
                      optionsFor(Choices, Opts)};
+  // AddressSanitizer sets terabytes aside.
+  Program.MemoryLimitMegabytes = LLVM_ADDRESS_SANITIZER_BUILD ? 0 : 1500;
   Program.Options.insert(Program.Options.begin(), "--emit=json");
   for (const std::string &Path : Opts.Extensions)
     Program.Options.push_back("--load=" + Path);

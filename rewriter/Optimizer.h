@@ -17,6 +17,8 @@ struct CodeChoices {
   /// Zero leaves it to cuke-opt.
   unsigned BlockSize = 0;
   bool OpenCl = false;
+  /// Whether CPU code takes the line numbers of the user's.
+  bool SourceLines = false;
 };
 
 struct GpuCode {

@@ -53,7 +53,7 @@ Expected<Subprocess::Ending> Subprocess::run(StringRef Input) const {
   bool NotStarted = false;
   int Status = sys::ExecuteAndWait(
       Path, Arguments, std::nullopt, {"", Log.path(), Log.path()},
-      TimeLimitSeconds, /*MemoryLimit=*/0, &Problem, &NotStarted);
+      TimeLimitSeconds, MemoryLimitMegabytes, &Problem, &NotStarted);
   std::string Messages = Log.read();
   if (Echo)
     errs() << Messages;
@@ -65,6 +65,12 @@ Expected<Subprocess::Ending> Subprocess::run(StringRef Input) const {
     return createStringError(Role + " passed its time limit of " +
                              Twine(TimeLimitSeconds) +
                              " s; raise it with the option time-limit=SECONDS");
+  if (Status < 0 && MemoryLimitMegabytes &&
+      (StringRef(Messages).contains("out of memory") ||
+       StringRef(Messages).contains("bad_alloc")))
+    return createStringError(Role + " passed its memory limit of " +
+                             Twine(MemoryLimitMegabytes) +
+                             " MB; split the kernel into smaller ones");
   std::string FirstLine = Echo ? "" : Messages.substr(0, Messages.find('\n'));
   return Ending{Status, OutputFile.read(), Status < 0 ? Problem : FirstLine,
                 Messages};

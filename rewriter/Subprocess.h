@@ -19,6 +19,8 @@ struct Subprocess {
   std::vector<std::string> Options;
   /// Whether what it prints is passed on to standard error.
   bool Echo = false;
+  /// Zero for none.
+  unsigned MemoryLimitMegabytes = 0;
 
   struct Ending {
     /// Negative after a crash.

@@ -27,6 +27,7 @@ bool isInParallel(const Op &O) {
 /// The text for one function of the IR: its entry, and what that needs first.
 struct Unit {
   Function &F;
+  bool SourceLines;
   std::set<std::string> Declarations;
   std::string Chunks;
   unsigned Nests = 0;
@@ -37,7 +38,9 @@ class Writer : public HostFunction {
 public:
   Writer(Unit &Whole, unsigned Width)
       : HostFunction(Whole.F, Own, "return false;"),
-        Own(Width, Whole.Declarations), Whole(Whole) {}
+        Own(Width, Whole.Declarations), Whole(Whole) {
+    SourceFiles = Whole.SourceLines ? &Whole.F.Files : nullptr;
+  }
 
   std::string entry();
   std::string chunk(const Block &Body, llvm::StringRef Name,
@@ -148,9 +151,9 @@ std::string Writer::entry() {
                            Parameters + resultParameters() + ")");
   line("using namespace width{0};", VectorWidths[0]);
   line("u64 launched = 0;");
-  OwnsTensors = !collect(Whole.F.body(), [](const Op &O) {
-                   return O.Attrs.Owned || O.is(OpKind::Free);
-                 }).empty();
+  OwnsTensors = holds(Whole.F.body(), [](const Op &O) {
+    return O.Attrs.Owned || O.is(OpKind::Free);
+  });
   if (OwnsTensors)
     line("tensor_owner tensors;");
   writeBodyAndResults();
@@ -178,8 +181,8 @@ std::string supportText() {
   return Text;
 }
 
-Output emitCpu(Function &F, const EmitOptions &) {
-  Unit Whole{F};
+Output emitCpu(Function &F, const EmitOptions &Options) {
+  Unit Whole{F, Options.SourceLines};
   std::string Entry = Writer(Whole, VectorWidths[0]).entry();
   if (F.Tuned)
     Entry += "\n" + sizeClassFunction(F, Whole.Declarations);

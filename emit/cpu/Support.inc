@@ -14,6 +14,17 @@
 #endif
 #define CUKE_TARGET_16
 
+// Sanitizers do not see the processor's masked loads and stores.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define CUKE_MASKS 0
+#elif defined(__clang__)
+#define CUKE_MASKS                                                             \
+  (CUKE_X86 && !__has_feature(address_sanitizer) &&                            \
+   !__has_feature(thread_sanitizer))
+#else
+#define CUKE_MASKS CUKE_X86
+#endif
+
 // Generated code knows memory by its bytes, not by the user's types, so the
 // compiler must not look into it from outside.
 #ifdef __clang__
@@ -27,7 +38,12 @@
 #define CUKE_STRICT_BODY
 #define CUKE_AS_WRITTEN
 #endif
-#define CUKE_INLINE __attribute__((always_inline)) inline
+// Debuggers and sanitizers show the caller of these.
+#ifdef __clang__
+#define CUKE_INLINE __attribute__((always_inline, nodebug)) inline
+#else
+#define CUKE_INLINE __attribute__((always_inline, artificial)) inline
+#endif
 #define CUKE_LIBRARY __attribute__((pure, visibility("default")))
 
 namespace __cuke {

@@ -98,7 +98,7 @@ template <class V> CUKE_HELPER V square_root(V x) {
 template <class V, class M> CUKE_HELPER V load_masked(ptr p, M mask) {
   V result{};
   constexpr int size = sizeof(result[0]);
-#if CUKE_X86 && CUKE_WIDTH == 64
+#if CUKE_MASKS && CUKE_WIDTH == 64
   if constexpr (sizeof(V) == 64 && size == 4)
     return (V)__builtin_ia32_loaddqusi512_mask(
         (const int *)p, vec<i32, 16>{}, __builtin_ia32_cvtd2mask512(mask));
@@ -106,7 +106,7 @@ template <class V, class M> CUKE_HELPER V load_masked(ptr p, M mask) {
     return (V)__builtin_ia32_loaddqudi512_mask(
         (const i64 *)p, vec<i64, 8>{}, __builtin_ia32_cvtq2mask512(mask));
 #endif
-#if CUKE_X86 && CUKE_WIDTH >= 32
+#if CUKE_MASKS && CUKE_WIDTH >= 32
   if constexpr (sizeof(V) == 32 && size == 8)
     return (V)__builtin_ia32_maskloadq256((const vec<i64, 4> *)p,
                                           convert<vec<i64, 4>>(mask));
@@ -128,7 +128,7 @@ template <class V, class M> CUKE_HELPER V load_masked(ptr p, M mask) {
 template <class V, class M>
 CUKE_HELPER void store_masked(ptr p, V value, M mask) {
   constexpr int size = sizeof(value[0]);
-#if CUKE_X86 && CUKE_WIDTH == 64
+#if CUKE_MASKS && CUKE_WIDTH == 64
   if constexpr (sizeof(V) == 64 && size == 4)
     return __builtin_ia32_storedqusi512_mask((int *)p, (vec<i32, 16>)value,
                                              __builtin_ia32_cvtd2mask512(mask));
@@ -138,7 +138,7 @@ CUKE_HELPER void store_masked(ptr p, V value, M mask) {
 #endif
   if (!any(~mask))
     return store_untyped(p, value);
-#if CUKE_X86 && CUKE_WIDTH >= 32
+#if CUKE_MASKS && CUKE_WIDTH >= 32
   if constexpr (sizeof(V) == 32 && size == 8)
     return __builtin_ia32_maskstoreq256(
         (vec<i64, 4> *)p, convert<vec<i64, 4>>(mask), (vec<i64, 4>)value);

@@ -76,7 +76,7 @@ void CudaWriter::openWhile(const Op &Loop, const std::string &Condition) {
     });
   };
   if (llvm::any_of(Loop.block(0), LooksOutside) &&
-      !collect(Loop.block(1), OpKind::Sync).empty())
+      holds(Loop.block(1), OpKind::Sync))
     line("#pragma unroll 1");
   Statements::openWhile(Loop, Condition);
 }

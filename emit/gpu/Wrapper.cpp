@@ -269,7 +269,7 @@ std::string WrapperWriter::run(llvm::StringRef Forecast) {
 
 Source writeWrapper(Function &F, llvm::ArrayRef<Kernel> Kernels) {
   const std::unique_ptr<Function> Forecast = buildForecast(F);
-  if (Kernels.empty() && collect(Forecast->body(), OpKind::Resident).empty())
+  if (Kernels.empty() && !holds(Forecast->body(), OpKind::Resident))
     return {WrapperSupport, ""};
   return {WrapperSupport, "namespace __cuke {\n\n" + declareCallees(F) +
                               ForecastWriter(*Forecast).run() + "\n" +

@@ -18,9 +18,9 @@ bool mergesGrid(const Op &O) {
 
 /// Older compilers take a loop that may run in any order to be free of those.
 bool loadsUnderTest(const Op &Loop) {
-  return !collect(Loop.block(), [&](const Op &O) {
-            return O.is(OpKind::Load) && (maskOf(O) || O.parentOp() != &Loop);
-          }).empty();
+  return holds(Loop.block(), [&](const Op &O) {
+    return O.is(OpKind::Load) && (maskOf(O) || O.parentOp() != &Loop);
+  });
 }
 
 /// Writes one `kernel` function.
@@ -54,7 +54,7 @@ private:
   void assignFields(llvm::StringRef Struct, const Names &Parts);
   bool waitsForOthers(const Op &O) const;
   bool contains(llvm::function_ref<bool(const Op &)> Wanted) const {
-    return !collect(Plan.Launch.block(), Wanted).empty();
+    return holds(Plan.Launch.block(), Wanted);
   }
 
   const Kernel &Plan;

@@ -44,7 +44,7 @@ std::optional<std::string> whyNotInOpenCl(const Kernel &Plan) {
 
 llvm::SmallVector<llvm::StringRef> featuresOf(const Kernel &Plan) {
   const auto Any = [&](auto Wanted) {
-    return !collect(Plan.Launch.block(), Wanted).empty();
+    return holds(Plan.Launch.block(), Wanted);
   };
   const auto Handles = [&](Type Ty) {
     return Any([&](const Op &O) {

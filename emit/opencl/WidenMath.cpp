@@ -50,7 +50,7 @@ void widenMap(Function &F, Op &Loop) {
     Failed = Widen.Failure.has_value();
     return Values{};
   });
-  if (Failed || !collect(*Wide, resistsVectors).empty())
+  if (Failed || holds(*Wide, resistsVectors))
     return Wide->erase();
   Wide->Attrs = Loop.Attrs;
 
@@ -65,17 +65,17 @@ void widenMap(Function &F, Op &Loop) {
 
 bool isPlainStream(Op &Launch, const Op &Loop) {
   return Loop.isCounted() && Loop.Attrs.Role == Role::AlongX &&
-         collect(Launch, OpKind::Alloca).empty() &&
-         collect(Loop.block(), [](const Op &O) {
+         !holds(Launch, OpKind::Alloca) &&
+         !holds(Loop.block(), [](const Op &O) {
            return effectOf(O.Kind) != Effect::Pure && !isAccess(O) &&
                   !O.is(OpKind::If);
-         }).empty();
+         });
 }
 
 void widenMath(Function &F, Op &Launch) {
   const auto Maps = collect(Launch.block(), [&](const Op &O) {
     return isPlainStream(Launch, O) && !O.numResults() &&
-           !collect(O.block(), callsMath).empty();
+           holds(O.block(), callsMath);
   });
   for (Op *Loop : Maps)
     widenMap(F, *Loop);

@@ -201,7 +201,7 @@ bool nothingWrittenBefore(Op &O) {
            !definedBy(baseOf(addressOf(Inner)), OpKind::Alloca);
   };
   for (Op *Before = O.previous(); Before; Before = Before->previous())
-    if (!collect(*Before, ChangesProgramsMemory).empty())
+    if (holds(*Before, ChangesProgramsMemory))
       return false;
   return !O.parentOp() || nothingWrittenBefore(*O.parentOp());
 }

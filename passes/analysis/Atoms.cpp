@@ -16,8 +16,14 @@ Polynomial Atoms::function(Kind Is, const Polynomial &A, const Polynomial &B) {
     return Old.Is == Is && Old.Left == A && Old.Right == B;
   });
   const Atom Number = Found - Table.begin();
-  if (Found == Table.end())
-    Table.push_back({Is, nullptr, A, B});
+  if (Found == Table.end()) {
+    const Interval Left = rangeOf(A), Right = rangeOf(B);
+    Table.push_back({Is, nullptr, A, B,
+                     Is == Maximum ? Interval{std::max(Left.Low, Right.Low),
+                                              std::max(Left.High, Right.High)}
+                                   : Interval{std::min<Wide>(Left.Low, 0),
+                                              std::max<Wide>(Left.High, 0)}});
+  }
   return Polynomial::of(Number);
 }
 
@@ -75,12 +81,7 @@ unsigned Atoms::depthOf(Atom A) const {
 
 Interval Atoms::rangeOf(Atom A) const {
   const Meaning &Of = Table[A];
-  if (Of.Is == Leaf)
-    return passes::rangeOf(Of.Source);
-  const Interval Left = rangeOf(Of.Left), Right = rangeOf(Of.Right);
-  if (Of.Is == Maximum)
-    return {std::max(Left.Low, Right.Low), std::max(Left.High, Right.High)};
-  return {std::min<Wide>(Left.Low, 0), std::max<Wide>(Left.High, 0)};
+  return Of.Is == Leaf ? passes::rangeOf(Of.Source) : Of.Range;
 }
 
 Interval Atoms::rangeOf(const Polynomial &P) const {

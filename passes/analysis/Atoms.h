@@ -17,6 +17,8 @@ public:
     Kind Is = Leaf;
     Value *Source = nullptr;
     Polynomial Left, Right;
+    /// Of a function. They form long chains, so it is found only once.
+    Interval Range;
   };
 
   const Meaning &operator[](Atom A) const { return Table[A]; }

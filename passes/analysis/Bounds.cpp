@@ -162,11 +162,12 @@ Bounds::Bound Bounds::limitOf(Value *V, bool Upper) {
     if (Table.rangeOf(Divisor).Low >= 0) {
       if (const Bound Dividend = Side(Operand(0)))
         Best = Table.quotient(*Dividend, Divisor);
-    } else if (const Bound Largest =
-                   larger(Size(lower(Operand(0))), Size(upper(Operand(0))))) {
+    } else if (const Bound Least = lower(Operand(0)),
+               Largest = larger(Size(Least), Size(upper(Operand(0))));
+               Least && Largest) {
       const Polynomial Reach = Table.quotient(*Largest, *Size(Divisor));
       // The quotient is negative only if an operand is.
-      const Polynomial Signs = Table.min(Divisor, *lower(Operand(0)));
+      const Polynomial Signs = Table.min(Divisor, *Least);
       Best = Upper ? Reach : Reach * Table.max(Table.min(Signs, 0), -1);
     }
   } else if (definedBy(V, OpKind::Shr) && Upper &&

@@ -8,8 +8,8 @@ namespace cuke::passes {
 /// Bounds on a polynomial over a domain, in terms of values from outside
 /// `Scope`. They mean nothing if the domain turns out to be empty.
 ///
-///   4 * (i * n + j), for i < m and j < n  <=  4 * (max(0, (m - 1) * n) + n -
-///   1)
+///   4 * (i * n + j), for i < m and j < n
+///   <=  4 * (max(0, (m - 1) * n) + n - 1)
 class Bounds {
 public:
   Bounds(Atoms &Table, const Domain &Facts, const Op &Scope)

@@ -16,6 +16,8 @@ struct Domain {
   /// says all that the condition does.
   bool assume(Value *Condition, bool Truth, Atoms &Table);
 
+  friend bool operator==(const Domain &, const Domain &) = default;
+
 private:
   void addNonNegative(const Polynomial &P, Atoms &Table, IndexForms &Forms);
   void addNonZero(const Polynomial &P);

@@ -47,6 +47,15 @@ llvm::SmallVector<Atom> Polynomial::atoms() const {
   return All;
 }
 
+bool Polynomial::isAtLeast(const Polynomial &Other) const {
+  const auto Unknowns = [](const TermMap &All) {
+    return llvm::drop_begin(All, !All.empty() && All.begin()->first.empty());
+  };
+  return Valid && Other.Valid &&
+         llvm::equal(Unknowns(Terms), Unknowns(Other.Terms)) &&
+         constantTerm() >= Other.constantTerm();
+}
+
 bool Polynomial::mentions(Atom A) const {
   return llvm::any_of(
       Terms, [&](auto &Term) { return llvm::is_contained(Term.first, A); });

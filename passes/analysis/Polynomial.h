@@ -36,6 +36,8 @@ public:
   int64_t constantTerm() const;
   llvm::SmallVector<Atom> atoms() const;
   bool mentions(Atom A) const;
+  /// Whether it is \p Other plus a constant that is not negative.
+  bool isAtLeast(const Polynomial &Other) const;
 
   /// C, where the polynomial is C * \p A + a rest without \p A.
   Polynomial coefficientOf(Atom A) const;

@@ -91,7 +91,7 @@ double ownCost(const Op &O, unsigned Width) {
                ? Ty.Lanes * PerLane
                : 1;
   case OpKind::Call:
-    return 40;
+    return LibraryCall;
   case OpKind::Math:
     return mathCost(O, Width);
   case OpKind::Cast:

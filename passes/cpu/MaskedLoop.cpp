@@ -52,12 +52,11 @@ bool goesByLane(const Op &O) {
 bool replaceByMaskedLoop(Function &F, Op &Loop, VectorShape Shape,
                          unsigned Width) {
   // A scalar remainder has other math functions, and other orders of sums.
-  const bool MustMask =
-      Loop.Attrs.Exact && !collect(Loop, [](const Op &O) {
-                             return O.numResults() &&
-                                    O.result()->type().isFloat() &&
-                                    !O.is(OpKind::Load);
-                           }).empty();
+  const bool MustMask = Loop.Attrs.Exact && holds(Loop, [](const Op &O) {
+                          return O.numResults() &&
+                                 O.result()->type().isFloat() &&
+                                 !O.is(OpKind::Load);
+                        });
   if (Loop.numResults() ||
       (!MustMask && (Width < 32 || containsLoop(Loop.block()))))
     return false;
@@ -76,7 +75,7 @@ bool replaceByMaskedLoop(Function &F, Op &Loop, VectorShape Shape,
         buildMaskedStep(C, Loop, First, C.select(IsHead, Head, Count - First),
                         Shape.Lanes, Width);
       });
-  if (!MustMask && !collect(*Ends, goesByLane).empty()) {
+  if (!MustMask && holds(*Ends, goesByLane)) {
     Ends->erase();
     return false;
   }

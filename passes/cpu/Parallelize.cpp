@@ -183,10 +183,9 @@ unsigned Splitter::widestUseful() const {
   };
   if (Root.Attrs.Cold)
     return VectorWidths[0];
-  if (Vectorized || !collect(Root, OpKind::Scan).empty())
+  if (Vectorized || holds(Root, OpKind::Scan))
     return *std::rbegin(VectorWidths);
-  return F.Strict || collect(Root, Multiplies).empty() ? VectorWidths[0]
-                                                       : TypicalWidth;
+  return F.Strict || !holds(Root, Multiplies) ? VectorWidths[0] : TypicalWidth;
 }
 
 void Splitter::run() {

@@ -57,7 +57,7 @@ static void prefetchIn(Function &F, Op &Rows, Op &Loop) {
 void prefetchGathers(Function &F) {
   for (Op *Launch : collect(F.body(), OpKind::Parallel))
     for (Op *Rows : collect(*Launch, OpKind::For))
-      if (depthOf(*Rows) == 2 && collect(*Rows, OpKind::Fail).empty())
+      if (depthOf(*Rows) == 2 && !holds(*Rows, OpKind::Fail))
         for (Op *Loop : outermostLoops(Rows->block()))
           if (Loop->isCounted() && !isRagged(*Loop))
             prefetchIn(F, *Rows, *Loop);

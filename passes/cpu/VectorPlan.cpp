@@ -110,10 +110,11 @@ VectorPlanner::Choice VectorPlanner::choose(Op &Loop) {
                     "handle the borders in loops of their own, so that the "
                     "rest reads its arrays in order"});
   if (!Asked && Best.Gathers && isRagged(Loop))
-    return Decline({"its runs are likely too short for gathers to pay", ""});
+    return Decline({"it is likely short, and reads at computed positions", ""});
   if (!Asked && Best.Cost / Lanes > Margin * Result.Cost)
     return Decline(
-        {"vectors would be no faster: too much of it goes lane by lane",
+        {"vectors would be no faster: too much of it must be done one "
+         "element at a time",
          "keep each field in an array of its own, and walk the arrays "
          "in order"});
 

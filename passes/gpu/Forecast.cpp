@@ -173,7 +173,7 @@ void Forecaster::visit(Block &Body, Value *Times, Value *&Work) {
       Own += ownCost(O, TypicalWidth);
       const bool LaunchesEitherWay =
           O.is(OpKind::If) && llvm::all_of(O.blocks(), [](Block &Arm) {
-            return !collect(Arm, OpKind::Launch).empty();
+            return holds(Arm, OpKind::Launch);
           });
       // The plainer form comes second, and tells the work best.
       for (Block &Inner : llvm::drop_begin(O.blocks(), LaunchesEitherWay))

@@ -66,9 +66,9 @@ Op *Planner::nextInChain(const Chain &So, DistinctBases &Distinct) {
   // Many threads run the rest of the body, each in its own time.
   Op &Next = *Loops[0];
   DistinctBases Needed;
-  if (!collect(Last, [&](const Op &O) {
-         return (isWrite(O) || O.is(OpKind::Alloca)) && !Next.contains(&O);
-       }).empty())
+  if (holds(Last, [&](const Op &O) {
+        return (isWrite(O) || O.is(OpKind::Alloca)) && !Next.contains(&O);
+      }))
     return nullptr;
   for (const Op *Load : collect(*So.Loops.front(), OpKind::Load))
     for (const Op *Store : collect(Next, isWrite)) {

@@ -12,6 +12,8 @@ namespace {
 
 /// Elements this close together are touched as one range.
 constexpr int64_t MaxTouchStride = 64;
+/// Each repeats the work of those before it, and costs a launch.
+constexpr unsigned MaxInspectors = 8;
 
 llvm::SmallVector<Op *> everyOp(Op &Root) {
   return collect(Root, [](const Op &) { return true; });
@@ -48,9 +50,9 @@ Op *buildTouch(Builder B, const Box &Bytes, const Atoms &Table) {
 
 /// Whether \p Load may see what \p Store, in the same nest, has written.
 bool maySeeStore(const Function &F, const Op &Load, const Op &Store, Op &Root) {
-  if (!collect(Root, [](const Op &O) {
-         return O.is(OpKind::Sync) || O.is(OpKind::Atomic);
-       }).empty())
+  if (holds(Root, [](const Op &O) {
+        return O.is(OpKind::Sync) || O.is(OpKind::Atomic);
+      }))
     return mayShareObject(F, Load, Store);
   for (const Op *Outer = Load.parentOp(); Outer != &Root;
        Outer = Outer->parentOp())
@@ -243,7 +245,7 @@ std::optional<Obstacle> Inspection::run() {
   std::map<unsigned, llvm::SmallVector<Op *>> TouchesByLevel;
   for (const auto &[Touch, Of] : AccessOf) {
     const std::optional<unsigned> Level = levelOf(*Touch);
-    if (!Level)
+    if (!Level || *Level >= MaxInspectors)
       return Obstacle{"only the loop itself can tell which part of " +
                           nameOf(*Of) + " it uses",
                       "pass it as a std::span or a std::vector"};

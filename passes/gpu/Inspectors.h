@@ -21,9 +21,7 @@ std::optional<Obstacle> addInspectors(Nest &Analysis,
                                       DistinctBases &Distinct);
 
 /// Whether \p Loop, or the launch that holds it, is an inspector.
-inline bool isInspector(Op &Loop) {
-  return !collect(Loop, OpKind::Touch).empty();
-}
+inline bool isInspector(Op &Loop) { return holds(Loop, OpKind::Touch); }
 
 } // namespace cuke::passes
 

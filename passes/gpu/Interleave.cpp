@@ -14,7 +14,7 @@ bool isStreaming(Op &Loop) {
   return !containsLoop(Loop.block()) && Loads > 0 &&
          Loads <= MaxStreamingLoads &&
          countOps(Loop.block()) <= MaxStreamingOps &&
-         collect(Loop, OpKind::Touch).empty();
+         !holds(Loop, OpKind::Touch);
 }
 
 /// The operations that must wait for the iteration before.
@@ -26,9 +26,9 @@ static llvm::DenseSet<const Op *> findWaiting(Op &Loop) {
   };
   bool EffectsWait = false;
   for (Op &O : Loop.block()) {
-    const bool HasEffect = !collect(O, [](const Op &Inner) {
-                              return isAccess(Inner) || hasSideEffects(Inner);
-                            }).empty();
+    const bool HasEffect = holds(O, [](const Op &Inner) {
+      return isAccess(Inner) || hasSideEffects(Inner);
+    });
     if ((HasEffect && EffectsWait) || llvm::any_of(O.operands(), IsLate) ||
         llvm::any_of(capturesOf(O), IsLate)) {
       Waiting.insert(&O);

@@ -1,7 +1,7 @@
 #include "passes/gpu/OffloadStores.h"
 
 #include "passes/analysis/Alias.h"
-#include "passes/gpu/Offload.h"
+#include "passes/gpu/RaiseForDevice.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace cuke::passes {
@@ -93,8 +93,7 @@ void StoreMover::visit(Block &Body) {
     move(chooseFrom(Run));
     Run.clear();
     // A `try` stores what its nest has reduced, which the host has already.
-    if (O->is(OpKind::If) ||
-        (O->isLoop() && !collect(*O, OpKind::Need).empty()))
+    if (O->is(OpKind::If) || (O->isLoop() && holds(*O, OpKind::Need)))
       for (Block &Inner : O->blocks())
         visit(Inner);
   }
@@ -104,7 +103,7 @@ void StoreMover::visit(Block &Body) {
 
 void offloadStores(Function &F) {
   for (Op *Loop : outermostLoops(F.body()))
-    if (!collect(*Loop, OpKind::Need).empty())
+    if (holds(*Loop, OpKind::Need))
       for (Block &Body : Loop->blocks())
         StoreMover(F, *Loop).visit(Body);
 }

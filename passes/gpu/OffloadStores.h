@@ -9,8 +9,8 @@ namespace cuke::passes {
 /// from each run of single stores to arrays, with the loads that serve only
 /// them. Otherwise each step would wait for the device, and copy both ways.
 ///
-///   for t: { generate i: ...; u[0] = u[1] }   =>   ...; generate 1: u[0] =
-///   u[1]
+///   for t: { generate i: ...; u[0] = u[1] }
+///   =>   for t: { generate i: ...; generate 1: u[0] = u[1] }
 ///
 /// Needs what raiseForDevice leaves.
 void offloadStores(ir::Function &F);

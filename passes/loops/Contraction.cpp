@@ -76,7 +76,7 @@ bool Matcher::findLoops() {
   };
   const Type Ty = Found.sums().front()->type();
   return !containsLoop(Found.Steps.back()->block()) && !Stores.empty() &&
-         fitsLane(Ty) && collect(*Found.Root, MayGoStale).empty() &&
+         fitsLane(Ty) && !holds(*Found.Root, MayGoStale) &&
          llvm::all_of(Found.sums(),
                       [&](Value *V) { return V->type() == Ty; }) &&
          llvm::none_of(Found.Steps, [&](const Op *Loop) {

@@ -149,7 +149,7 @@ bool isArithmetic(Value *V, const Op &Scope) {
   });
 }
 
-bool touchesMemory(Op &O) { return !collect(O, isAccessOrUpdate).empty(); }
+bool touchesMemory(Op &O) { return holds(O, isAccessOrUpdate); }
 
 llvm::SmallVector<Op *, 4> loopsRound(const Op &O, const Op &Root) {
   llvm::SmallVector<Op *, 4> Loops;

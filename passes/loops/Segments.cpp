@@ -68,6 +68,8 @@ Value *Segments::buildOrderCheck(Builder B, bool Raised) const {
 }
 
 std::optional<Segments> findSegments(Op &Loop) {
+  if (!containsLoop(Loop.block()))
+    return std::nullopt;
   llvm::SmallVector<Op *> Bounds;
   for (Op &O : Loop.block())
     if (O.is(OpKind::Load) && !maskOf(O) && O.result()->type().isInteger() &&

@@ -1,14 +1,15 @@
 #include "passes/raise/Attempt.h"
 
 #include "passes/analysis/Alias.h"
+#include "passes/methods/Method.h"
 #include "passes/raise/Explain.h"
 #include "passes/raise/Guard.h"
 #include "passes/raise/Indices.h"
 #include "passes/raise/KeepInRegisters.h"
 #include "passes/raise/Materialize.h"
 #include "passes/raise/Reductions.h"
+#include "passes/raise/SettledPairs.h"
 #include "passes/raise/Updates.h"
-#include "passes/schedule/Schedule.h"
 #include "passes/simplify/Simplify.h"
 
 namespace cuke::passes {
@@ -24,6 +25,7 @@ static constexpr int64_t MinRepeatedCount = 16;
 std::optional<Obstacle> Attempt::findConflict(Nest &Analysis, Op &Loop,
                                               const AccessList &Accesses) {
   Requirements Needed = Analysis.Required;
+  SettledPairs Settled(Analysis);
   // Reads come first: a value that flows between iterations explains the most.
   for (const bool OtherWrites : {false, true})
     for (const auto [Position, Write] : llvm::enumerate(Accesses))
@@ -31,6 +33,7 @@ std::optional<Obstacle> Attempt::findConflict(Nest &Analysis, Op &Loop,
            llvm::drop_begin(Accesses, OtherWrites ? Position : 0))
         if (Write->writes() && Other->writes() == OtherWrites &&
             !Write->Commutes && !Other->Commutes &&
+            Settled.isNew(*Write, *Other) &&
             !Analysis.keepApart(*Write, *Other, Loop,
                                 /*DistinctIterations=*/true, Needed))
           return conflictBetween(Analysis, *Write, *Other);
@@ -45,7 +48,7 @@ std::optional<Obstacle> Attempt::analyse(Nest &Analysis, Op &Loop,
                  [&](auto *Of) { return !Loop.contains(Of->Source); });
   std::optional<Obstacle> Why = unknownTripCount();
   if (Loop.is(OpKind::For)) {
-    // That puts code beside the loop, which the schedule would leave behind.
+    // That puts code beside the loop, which the method would leave behind.
     if (Plan ? Plan->keepsBodyWhole() || Loop.parentOp() != Root
              : !Blocks->needsAccessesInPlace())
       keepInRegisters(Analysis, Loop, Accesses);
@@ -158,7 +161,7 @@ std::optional<Obstacle> Attempt::raise(Op &Loop) {
   return std::nullopt;
 }
 
-std::optional<Obstacle> Attempt::tryToRaise() {
+std::optional<Obstacle> Attempt::tryToRaise(bool OrdersRows) {
   if (!isolate())
     return unknownTripCount();
   if (rangeOf(Root->operand(0)).High <= FewIterations &&
@@ -166,8 +169,9 @@ std::optional<Obstacle> Attempt::tryToRaise() {
     return tooFewIterations();
   MayStaySequential = Blocks.emplace(F, *Root, Log).startsAt(*Root);
 
-  if (const auto Found = findSegments(*Root);
-      std::exchange(OverSegments, Found.has_value()) && Found) {
+  const std::optional<Segments> Found = findSegments(*Root);
+  FoundRows = Found.has_value();
+  if (Found && OrdersRows) {
     Ordered = Found;
     Ordered->loadEnds(Builder(F, Gate));
   }
@@ -220,7 +224,7 @@ std::optional<Obstacle> Attempt::offloadEach() {
   return std::nullopt;
 }
 
-std::optional<Obstacle> Attempt::trySchedule() {
+std::optional<Obstacle> Attempt::tryMethod() {
   if (!isolate([&](Op &Copy) { Plan->prepare(F, Copy); }))
     return unknownTripCount();
   const Location Place = Root->Loc;
@@ -250,17 +254,15 @@ std::optional<Obstacle> Attempt::trySchedule() {
   if (ToDevice)
     return offloadEach();
   // One of the values that it carries has no combiner.
-  if (!collect(*Gate, [](const Op &O) {
-         return O.Attrs.Coarse && !isRaised(O);
-       }).empty())
+  if (holds(*Gate, [](const Op &O) { return O.Attrs.Coarse && !isRaised(O); }))
     return Obstacle{};
   if (const std::string As = Plan->describe(); !As.empty())
     Log.raised(Place, As);
   return std::nullopt;
 }
 
-std::optional<Obstacle> Attempt::run() {
-  if (auto Why = Plan ? trySchedule() : tryToRaise())
+std::optional<Obstacle> Attempt::run(bool OrdersRows) {
+  if (auto Why = Plan ? tryMethod() : tryToRaise(OrdersRows))
     return Why;
   Log.guarded(Original, CheckText);
   if (Blocks)

@@ -8,28 +8,28 @@
 
 namespace cuke::passes {
 
-class Schedule;
+class Method;
 
-/// One try at raising a loop, as it is or by a schedule.
+/// One try at raising a loop, as it is or by a method.
 class Attempt : Trial {
 public:
   Attempt(Function &F, Op &Original, Report &Log, Offload ToDevice,
-          Schedule *Plan = nullptr)
+          Method *Plan = nullptr)
       : Trial(F, Original), Log(Log), ToDevice(ToDevice), Plan(Plan) {}
 
-  /// Replaces the loop, or leaves all as it was and says why.
-  std::optional<Obstacle> run();
+  /// Replaces the loop, or leaves all as it was and says why. With
+  /// \p OrdersRows, the guard checks that any rows lie in order.
+  std::optional<Obstacle> run(bool OrdersRows = false);
   /// Whether the loop was fit to raise, but the device would not take it.
   bool refusedByDevice() const { return Refused; }
-  /// Set by a try that failed on a loop over segments. A new try that starts
-  /// with it set has the guard check that they lie in order.
-  bool OverSegments = false;
+  /// Whether the loop goes over segments, as over the rows of a sparse matrix.
+  bool foundRows() const { return FoundRows; }
   /// The copy that runs if the guard fails, if there is one.
   Op *FallBack = nullptr;
 
 private:
-  std::optional<Obstacle> tryToRaise();
-  std::optional<Obstacle> trySchedule();
+  std::optional<Obstacle> tryToRaise(bool OrdersRows);
+  std::optional<Obstacle> tryMethod();
   std::optional<Obstacle> offloadEach();
   std::optional<Obstacle> analyse(Nest &Analysis, Op &Loop,
                                   AccessList Accesses);
@@ -41,9 +41,9 @@ private:
 
   Report &Log;
   Offload ToDevice;
-  Schedule *Plan;
+  Method *Plan;
   DeviceChecks LeftToDevice;
-  bool Refused = false;
+  bool Refused = false, FoundRows = false;
   std::optional<Blocking> Blocks;
   /// Whether the schedule has work for the loop even if it stays sequential.
   bool MayStaySequential = false;

@@ -16,7 +16,7 @@ static bool fillsSegments(Nest &Analysis, const Access &Write) {
   const Segments *Ordered = Analysis.Ordered;
   const Op &Row = *Write.Source->parentOp();
   if (!Ordered || !Write.At.Hull || maskOf(*Write.Source) ||
-      !Ordered->isRow(Row) || !collect(*Ordered->Rows, OpKind::Fail).empty())
+      !Ordered->isRow(Row) || holds(*Ordered->Rows, OpKind::Fail))
     return false;
   Atoms &Table = Analysis.Table;
   const Polynomial Entry = Table.leaf(Ordered->Low) + Table.leaf(indexOf(Row));
@@ -189,13 +189,13 @@ bool CheckedReads::mayCheckAhead(Op &Root) const {
                                 [&](const Value *V) {
                                   return dependsOn(Check->operand(0), V);
                                 }) &&
-                  collect(Root, [&](const Op &O) {
+                  !holds(Root, [&](const Op &O) {
                     return (O.is(OpKind::Store) || O.is(OpKind::Fail)) &&
                            llvm::any_of(Slice, [&](const Op *Part) {
                              return Part->is(OpKind::Load) &&
                                     precedes(O, *Part);
                            });
-                  }).empty();
+                  });
          });
 }
 

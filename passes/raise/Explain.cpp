@@ -84,8 +84,15 @@ possibleOverlap(const Nest &Analysis, const Access &A, const Access &B) {
                                               : uncheckableRead(B, A);
 }
 
+Obstacle tooManyAccesses() {
+  return {"the loop has too many reads and writes for cuke to check",
+          "split it into smaller loops"};
+}
+
 Obstacle reversal(const Nest &Analysis, const Access &Earlier,
                   const Access &Later) {
+  if (Analysis.hasGivenUp())
+    return tooManyAccesses();
   if (const auto Why = possibleOverlap(Analysis, Earlier, Later))
     return *Why;
   return withEnds(
@@ -93,17 +100,19 @@ Obstacle reversal(const Nest &Analysis, const Access &Earlier,
            (!Later.writes()     ? "read before it is written"
             : !Earlier.writes() ? "overwritten before it is read"
                                 : "written twice in the wrong order"),
-       ""},
+       "remove the request, or write to a second array"},
       Earlier, Later);
 }
 
 Obstacle staleCopy(const Nest &Analysis, const Access &Copied,
                    const Access &Other) {
+  if (Analysis.hasGivenUp())
+    return tooManyAccesses();
   if (const auto Why = possibleOverlap(Analysis, Copied, Other))
     return *Why;
   return withEnds({"an element of " + nameOf(Copied) +
                        " could change while a copy of it is in use",
-                   ""},
+                   "buffer it in a loop further in, or remove the request"},
                   Copied, Other);
 }
 

@@ -13,6 +13,7 @@ Obstacle unknownTripCount();
 Obstacle unknownTripCount(llvm::StringRef Loop);
 Obstacle counterMayWrap();
 Obstacle tooFewIterations();
+Obstacle tooManyAccesses();
 /// \p Write and \p Other could not be kept apart.
 Obstacle conflictBetween(const Nest &Analysis, const Access &Write,
                          const Access &Other);

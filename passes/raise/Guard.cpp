@@ -8,9 +8,8 @@ namespace {
 /// Whether \p Weak holds whenever \p Strong does, as far as constants tell.
 bool implies(const Clause &Strong, const Clause &Weak) {
   return llvm::all_of(Strong, [&](const Polynomial &Way) {
-    return llvm::any_of(Weak, [&](const Polynomial &Other) {
-      return (Other - Way).asConstant().value_or(-1) >= 0;
-    });
+    return llvm::any_of(
+        Weak, [&](const Polynomial &Other) { return Other.isAtLeast(Way); });
   });
 }
 

@@ -6,6 +6,16 @@
 
 namespace cuke::passes {
 
+/// Past this many conditions, two arrays may not be one and the same.
+static constexpr size_t MaxClausesInPlace = 2048;
+
+void JoinedSpans::add(const Span &New, Nest &Analysis) {
+  const bool IsFirst = HighsByLow.empty();
+  if (HighsByLow[New.Low.terms()].insert(New.High.terms()).second ||
+      !New.Low.isValid() || !New.High.isValid())
+    Span::operator=(IsFirst ? New : Analysis.join(*this, New));
+}
+
 Nest::Nest(Function &F, Op &Scope, const Segments *Ordered)
     : F(F), Scope(Scope), Ordered(Ordered), Solver(Table, Scope) {
   F.body().walk([&](const Op &O) {
@@ -184,11 +194,9 @@ Requirements::Separation &Nest::separation(const Place &A, const Place &B,
                                            Requirements &Into) {
   if (A.Base != B.Base && Into.Separations.contains({B.Base, A.Base}))
     return separation(B, A, Into);
-  Requirements::Separation &Both =
-      Into.Separations.insert({{A.Base, B.Base}, {*A.Hull, *B.Hull}})
-          .first->second;
-  Both.First = join(Both.First, *A.Hull);
-  Both.Second = join(Both.Second, *B.Hull);
+  Requirements::Separation &Both = Into.Separations[{A.Base, B.Base}];
+  Both.First.add(*A.Hull, *this);
+  Both.Second.add(*B.Hull, *this);
   return Both;
 }
 
@@ -211,7 +219,8 @@ bool Nest::separate(const Place &A, const Place &B, ConflictQuestion Question,
   }
   if (Bounded) {
     auto &InPlace = separation(A, B, Into).InPlace;
-    if (InPlace && avoidOverlap(A, B, Question, Provided))
+    if (InPlace && InPlace->size() < MaxClausesInPlace &&
+        avoidOverlap(A, B, Question, Provided))
       llvm::append_range(*InPlace, Provided);
     else
       InPlace.reset();
@@ -262,11 +271,15 @@ bool Nest::keepApart(const Access &Write, const Access &Other, const Op &Loop,
   return true;
 }
 
+bool Nest::hasGivenUp() const {
+  // Each takes about a millisecond.
+  constexpr size_t MaxQuestions = 600;
+  return Solver.questionsSolved() >= MaxQuestions;
+}
+
 bool Nest::neverMeet(const Access &A, const Access &B, const Op &Within,
                      llvm::ArrayRef<ConflictQuestion::Row> When,
                      Requirements &Into) {
-  // Each takes about a millisecond.
-  constexpr size_t MaxQuestions = 600;
   const auto IsPrivate = [&](const Access &Of) {
     return definedBy(Of.At.Base, OpKind::Alloca) &&
            Within.defines(Of.At.Base) &&
@@ -276,7 +289,7 @@ bool Nest::neverMeet(const Access &A, const Access &B, const Op &Within,
       IsPrivate(A) || IsPrivate(B))
     return true;
   const llvm::SaveAndRestore Unconditionally(RefusesConditions, true);
-  return Solver.questionsSolved() < MaxQuestions &&
+  return !hasGivenUp() &&
          separate(A.At, B.At,
                   {Within, false, A.When, B.When, llvm::to_vector(When)}, {},
                   Into);

@@ -4,12 +4,25 @@
 #include "passes/analysis/Subscripts.h"
 #include "passes/loops/Segments.h"
 #include "llvm/ADT/MapVector.h"
+#include <set>
 
 namespace cuke::passes {
 
 /// The bytes from `Low` up to `High`, measured from a base pointer.
 struct Span {
   Polynomial Low, High;
+};
+
+class Nest;
+
+/// The hull of some spans.
+class JoinedSpans : public Span {
+public:
+  void add(const Span &New, Nest &Analysis);
+
+private:
+  /// Joining one again would add to the guard.
+  std::map<Polynomial::TermMap, std::set<Polynomial::TermMap>> HighsByLow;
 };
 
 /// Where an access goes.
@@ -40,7 +53,7 @@ struct Requirements {
 
   /// Two base pointers must reach different memory.
   struct Separation {
-    Span First, Second;
+    JoinedSpans First, Second;
     /// If set, they may instead be equal, provided that these hold.
     std::optional<std::vector<Clause>> InPlace = std::vector<Clause>{};
   };
@@ -84,6 +97,8 @@ public:
   bool neverMeet(const Access &A, const Access &B, const Op &Within,
                  llvm::ArrayRef<ConflictQuestion::Row> When,
                  Requirements &Into);
+  /// Whether `neverMeet` has spent all that it may.
+  bool hasGivenUp() const;
   /// Adds to `Required` that all that \p Write can reach misses \p Load.
   bool keepWhollyApart(const Access &Write, const Access &Load);
 

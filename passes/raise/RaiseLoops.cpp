@@ -1,9 +1,11 @@
 #include "passes/raise/RaiseLoops.h"
 
+#include "passes/analysis/Alias.h"
+#include "passes/methods/Method.h"
 #include "passes/raise/Attempt.h"
+#include "passes/raise/Explain.h"
 #include "passes/raise/Indices.h"
 #include "passes/reorder/Reorder.h"
-#include "passes/schedule/Schedule.h"
 #include "passes/simplify/Simplify.h"
 
 namespace cuke::passes {
@@ -13,9 +15,9 @@ namespace {
 /// told. Past this, loops are still raised, but as they are written.
 constexpr int64_t OptionalWork = 30'000;
 /// Analysis takes time with the square of a nest's accesses.
-constexpr size_t MaxReorderedAccesses = 400;
+constexpr size_t MaxReorderedAccesses = 400, MaxLoopsInRun = 32;
 
-bool launches(Op &Loop) { return !collect(Loop, OpKind::Threads).empty(); }
+bool launches(Op &Loop) { return holds(Loop, OpKind::Threads); }
 
 /// Decides what to try on each loop, from the outside in.
 class Raiser {
@@ -39,7 +41,8 @@ private:
   void raise(Op &Loop);
   bool reorder(Op &Loop, Block *(*Change)(const Reordering &, Op &));
   bool reorderAhead(Op &Loop);
-  bool schedule(Op &Loop);
+  bool tryMethods(Op &Loop);
+  void refuseIfAsked(const Op &Loop, RequestKind Change);
 
   Function &F;
   Report &Log;
@@ -62,9 +65,24 @@ bool Raiser::affords(llvm::ArrayRef<Op *> Loops) {
   return true;
 }
 
+void Raiser::refuseIfAsked(const Op &Loop, RequestKind Change) {
+  if (const Request *Asked = requestOn(F, Loop, Change))
+    Log.choices().refused(*Asked, tooManyAccesses());
+}
+
+/// The runs of \p Body, with the long ones in pieces.
+std::vector<LoopRun> shortRunsIn(Function &F, Block &Body) {
+  std::vector<LoopRun> Pieces;
+  for (const LoopRun &Run : findLoopRuns(F, Body))
+    for (size_t First = 0; First + 1 < Run.size(); First += MaxLoopsInRun)
+      Pieces.emplace_back(
+          llvm::ArrayRef(Run).drop_front(First).take_front(MaxLoopsInRun));
+  return Pieces;
+}
+
 void Raiser::fuseRuns(Block &Body) {
   bool Changed = false;
-  for (const LoopRun &Run : findLoopRuns(F, Body))
+  for (const LoopRun &Run : shortRunsIn(F, Body))
     if (affords(Run)) {
       Changed |= skipFills(F, Run);
       Changed |= fuse(Task, Run) != nullptr;
@@ -76,7 +94,7 @@ void Raiser::fuseRuns(Block &Body) {
 bool Raiser::band(const LoopRun &Run) {
   if (llvm::any_of(Run, [](Op *Loop) { return launches(*Loop); }))
     return false;
-  const SchedulePtr Plan = asBands(Run, Log);
+  const MethodPtr Plan = asBands(Run, Log);
   if (!Plan || !affords(Run) ||
       !scheduleAllows(F, Log, *Run.back(), RequestKind::Bands) ||
       !llvm::all_of(llvm::drop_end(Run),
@@ -91,9 +109,18 @@ bool Raiser::band(const LoopRun &Run) {
 }
 
 void Raiser::bandRuns(Block &Body) {
-  for (const LoopRun &Run : findLoopRuns(F, Body))
-    for (size_t First = 0; First < Run.size(); ++First)
-      for (size_t Last = First + 1; Last < Run.size(); ++Last)
+  const auto FillsLocals = [](const Op &Loop) {
+    return !holds(Loop, [&](const Op &O) {
+      if (!O.is(OpKind::Store))
+        return false;
+      const Value *Base = baseOf(addressOf(O));
+      return !definedBy(Base, OpKind::Alloca) && !Loop.defines(Base);
+    });
+  };
+  for (const LoopRun &Run : shortRunsIn(F, Body))
+    for (size_t First = 0; First < Run.size() && Budget > 0; ++First)
+      for (size_t Last = First + 1;
+           Last < Run.size() && FillsLocals(*Run[Last - 1]); ++Last)
         if (band(LoopRun(&Run[First], &Run[Last] + 1))) {
           First = Last;
           break;
@@ -109,35 +136,41 @@ bool Raiser::reorder(Op &Loop, Block *(*Change)(const Reordering &, Op &)) {
   return true;
 }
 
-bool Raiser::schedule(Op &Loop) {
-  struct Method {
+bool Raiser::tryMethods(Op &Loop) {
+  struct Known {
     RequestKind Name;
-    SchedulePtr (*Recognise)(Function &, Op &);
+    MethodPtr (*Recognise)(Function &, Op &);
   };
   // Strips come before a scatter, since they keep every rounding.
-  static constexpr Method ForCpu[] = {{RequestKind::Filter, asCompaction},
-                                      {RequestKind::Scan, asScan},
-                                      {RequestKind::TimeTile, asTimeTiles},
-                                      {RequestKind::Scatter, asScatter},
-                                      {RequestKind::Pivot, asPivots},
-                                      {RequestKind::Wavefront, asWavefront}};
-  static constexpr Method ForDevice[] = {
+  static constexpr Known ForCpu[] = {{RequestKind::Filter, asCompaction},
+                                     {RequestKind::Scan, asScan},
+                                     {RequestKind::TimeTile, asTimeTiles},
+                                     {RequestKind::Scatter, asScatter},
+                                     {RequestKind::Pivot, asPivots},
+                                     {RequestKind::Wavefront, asWavefront}};
+  static constexpr Known ForDevice[] = {
       {RequestKind::Filter, asDeviceCompaction},
       {RequestKind::Scan, asDeviceScan},
       {RequestKind::Scatter, asSortedScatter}};
   const Location Place = Loop.Loc;
   for (const auto &[Name, Recognise] :
        ToDevice ? llvm::ArrayRef(ForDevice) : llvm::ArrayRef(ForCpu)) {
-    const SchedulePtr Plan = Recognise(F, Loop);
-    if (!Plan || !allows(Loop, Name) || !affords(&Loop))
+    const MethodPtr Plan = Recognise(F, Loop);
+    if (!Plan || !allows(Loop, Name))
       continue;
+    if (!affords(&Loop)) {
+      refuseIfAsked(Loop, Name);
+      continue;
+    }
     Attempt Try(F, Loop, Log, ToDevice, Plan.get());
     if (Try.run())
       continue;
     Log.choices().chose(Name, Place);
     // Its loops have had their line in the report.
-    if (Report Unread(F); Try.FallBack && !Try.FallBack->Attrs.Cold)
+    if (Try.FallBack && !Try.FallBack->Attrs.Cold) {
+      Report Unread(F);
       Raiser(F, Unread, nullptr, 0).raiseEach(Try.FallBack->block());
+    }
     return true;
   }
   return false;
@@ -177,16 +210,14 @@ void Raiser::raise(Op &Loop) {
   if (reorderAhead(Loop))
     return;
   std::optional<Obstacle> Why;
-  bool OverSegments = false;
-  for (int Tries = 0; Tries == 0 || (Tries == 1 && Why && OverSegments);
-       ++Tries) {
+  for (const bool OrdersRows : {false, true}) {
     Attempt Try(F, Loop, Log, ToDevice);
-    Try.OverSegments = OverSegments;
-    Why = Try.run();
+    Why = Try.run(OrdersRows);
     // A launch for each of its iterations would be far worse than the host.
     if (Why && Try.refusedByDevice())
       return Log.notOnDevice(Loop, *Why);
-    OverSegments = Try.OverSegments;
+    if (!Why || !Try.foundRows())
+      break;
   }
   if (!Why)
     return;
@@ -194,7 +225,7 @@ void Raiser::raise(Op &Loop) {
   if (reorder(Loop, swapBuffers) || reorder(Loop, recomputeCarried) ||
       reorder(Loop, privatize) ||
       (allows(Loop, RequestKind::Reorder) && reorder(Loop, interchange)) ||
-      schedule(Loop) ||
+      tryMethods(Loop) ||
       (allows(Loop, RequestKind::Distribute) && reorder(Loop, distribute)))
     return;
   for (Block &Inner : Loop.blocks())

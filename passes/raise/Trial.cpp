@@ -76,9 +76,8 @@ bool Trial::isolate(llvm::function_ref<void(Op &)> Prepare) {
 }
 
 std::optional<Obstacle> Trial::settleAssumptions(Nest &Analysis) {
-  if (!collect(*Gate, [](const Op &O) {
-         return O.Attrs.Owned || O.is(OpKind::Free);
-       }).empty())
+  if (holds(*Gate,
+            [](const Op &O) { return O.Attrs.Owned || O.is(OpKind::Free); }))
     return Obstacle{"each iteration makes a tensor that outlives it", ""};
   for (Op *Assume : collect(*Outer, OpKind::Assume)) {
     if (!Gate->contains(Assume))
@@ -123,10 +122,9 @@ void Trial::open(Value *Passes) {
 
 Op *Trial::commit(const WayBack &How) {
   // The library would make every temporary of every other nest too.
-  const bool HasTensors =
-      !How.OnDevice && !collect(F.body(), [](const Op &O) {
-                          return O.Attrs.Owned || O.Attrs.Tensor;
-                        }).empty();
+  const bool HasTensors = !How.OnDevice && holds(F.body(), [](const Op &O) {
+    return O.Attrs.Owned || O.Attrs.Tensor;
+  });
   const bool MayAbandon = !How.KeepsCopy && !HasTensors &&
                           !isRepeated(Original) && nothingWrittenBefore(*Outer);
   Op *Copy = nullptr;

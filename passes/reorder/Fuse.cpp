@@ -25,10 +25,10 @@ bool shareAnArray(Op &First, Op &Second) {
 
 /// Whether \p Loop has work that would keep a loop it joined from vectors.
 bool resistsVectors(const Function &F, Op &Loop) {
-  return !collect(Loop, [&](const Op &O) {
-            return (O.is(OpKind::Math) && !isSpeculatable(F, O)) ||
-                   (O.numResults() && O.result()->type() == Scalar::LongDouble);
-          }).empty();
+  return holds(Loop, [&](const Op &O) {
+    return (O.is(OpKind::Math) && !isSpeculatable(F, O)) ||
+           (O.numResults() && O.result()->type() == Scalar::LongDouble);
+  });
 }
 
 /// Whether \p Product would lose its packed panels to the sums in \p Other.

@@ -6,10 +6,6 @@
 namespace cuke::passes {
 namespace {
 
-Value *nextValueOf(const Op &Loop, const Value *Carried) {
-  return backEdge(Loop).operand(Carried->index() - 1);
-}
-
 /// Whether \p Carried is used, and only lags behind something that the loop
 /// makes afresh in each iteration.
 bool isLagging(const Function &F, const Op &Loop, const Value *Carried) {

@@ -10,7 +10,7 @@ bool Rewrite::begin(llvm::function_ref<void(Op &)> Prepare) {
   // What follows an assert may rely on it.
   return isolate(Prepare) &&
          step([&](Nest &Analysis) { return !settleAssumptions(Analysis); }) &&
-         collect(*Gate, OpKind::Fail).empty();
+         !holds(*Gate, OpKind::Fail);
 }
 
 bool Rewrite::step(llvm::function_ref<bool(Nest &)> Change) {

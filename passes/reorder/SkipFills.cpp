@@ -59,7 +59,7 @@ Value *buildIsNeedless(Function &F, Op &Whole, const Op &Fill,
   });
   const auto IsSet = [&](const Access *Read) {
     return Read->writes() || llvm::any_of(Uses, [&](const Access *Write) {
-             return Write->writes() &&
+             return Write->writes() && precedes(Fill, *Write->Source) &&
                     requireSetBefore(Analysis, *Write, *Read);
            });
   };
@@ -81,9 +81,11 @@ bool skipFills(Function &F, const LoopRun &Run) {
     if (!isFill(*Fill) || !Fill->isCounted() || Stores.empty())
       continue;
     Value *Array = baseOf(addressOf(*Stores.front()));
-    if (Fill->numResults() || llvm::any_of(Stores, [&](const Op *Store) {
-          return baseOf(addressOf(*Store)) != Array;
-        }))
+    const auto DoesMore = [&](const Op &O) {
+      return O.is(OpKind::Store) ? baseOf(addressOf(O)) != Array
+                                 : !O.numBlocks() && hasSideEffects(O);
+    };
+    if (Fill->numResults() || holds(*Fill, DoesMore))
       continue;
     Value *Needless = llvm::is_contained(Temporaries, Array)
                           ? buildIsNeedless(F, Whole.loop(), *Fill, Array)

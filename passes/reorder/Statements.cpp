@@ -38,7 +38,7 @@ bool areTied(const Share &A, const Share &B) {
   return llvm::any_of(A.Slots,
                       [&](unsigned Slot) { return B.Slots.contains(Slot); }) ||
          llvm::any_of(A.Ops, [&](Op *O) {
-           return B.Ops.contains(O) && !collect(*O, IsUnique).empty();
+           return B.Ops.contains(O) && holds(*O, IsUnique);
          });
 }
 

@@ -148,9 +148,7 @@ std::optional<Obstacle> Arranger::carryOut(const Request &Asked) {
   if (Asked.What == RequestKind::Fuse)
     return fuseLoops(Asked);
   for (const NamedLoop &Name : Asked.Loops)
-    if (collect(*Trial.Gate, [&](const Op &O) {
-          return isCalled(O, Name);
-        }).empty())
+    if (!holds(*Trial.Gate, [&](const Op &O) { return isCalled(O, Name); }))
       return std::nullopt; // `check-schedule` says why.
   for (Op *Outermost : outermostLoops(Trial.Gate->block(0)))
     for (const Band &Loops : findBands(*Outermost, Asked)) {

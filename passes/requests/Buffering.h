@@ -10,8 +10,8 @@ namespace cuke::passes {
 /// elements that it uses to an array of its own, in the order of their use.
 ///
 ///   for i: for k: for j: f(b[j][k])
-///     =>   for i: own[k][j] = b[j][k] for all k, j;  for k: for j:
-///     f(own[k][j])
+///     =>   for i: own[k][j] = b[j][k] for all k, j;
+///                 for k: for j: f(own[k][j])
 ///
 /// What it writes is copied back. It touches no element that the loops would
 /// not have touched.

@@ -36,9 +36,8 @@ llvm::StringRef formNeededBy(RequestKind Method) {
 
 /// A loop goes if its result is known, or if its guard can never pass.
 bool remains(Function &F, const NamedLoop &Loop) {
-  return !collect(F.body(), [&](const Op &O) {
-            return isCalled(O, Loop) && !O.Attrs.Cold;
-          }).empty();
+  return holds(F.body(),
+               [&](const Op &O) { return isCalled(O, Loop) && !O.Attrs.Cold; });
 }
 
 bool isMet(Function &F, const Request &Asked, const Choices &Chosen) {
@@ -75,9 +74,9 @@ Obstacle whyUnmet(Function &F, const Request &Asked, const Report &Log) {
   if (const auto Why = Log.whySequential(Where))
     return *Why;
   if (Asked.What == RequestKind::Parallel)
-    return {"only one loop of a nest can have the threads", ""};
+    return {"only one loop of a nest can have the threads", "name only one"};
   if (Asked.What == RequestKind::Vectorize)
-    return {"only one loop of a nest can have the vectors", ""};
+    return {"only one loop of a nest can have the vectors", "name only one"};
   return {"its loops do not lie one directly within another", ""};
 }
 

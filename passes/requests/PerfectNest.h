@@ -10,8 +10,8 @@ namespace cuke::passes {
 /// Values pass from one to the next in arrays.
 ///
 ///   for j: s = 0; for k: s += f(j, k); y[j] = s
-///     =>   for j: s[j] = 0;  for j: for k: s[j] += f(j, k);  for j: y[j] =
-///     s[j]
+///     =>   for j: s[j] = 0;  for j: for k: s[j] += f(j, k);
+///          for j: y[j] = s[j]
 ///
 /// Only arithmetic stays between them, and loads that nothing in the band
 /// changes. Each operation keeps its operands, so no rounding changes.

@@ -6,9 +6,7 @@ namespace cuke::passes {
 namespace {
 
 bool mentionsWithin(const Request &Asked, Op &Root) {
-  return !collect(Root, [&](const Op &O) {
-            return mentions(Asked, O);
-          }).empty();
+  return holds(Root, [&](const Op &O) { return mentions(Asked, O); });
 }
 
 /// Whether \p Change to \p Loop would undo \p Asked, or lose its loops.

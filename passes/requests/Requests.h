@@ -1,5 +1,4 @@
-/// What the passes ask of a function's schedule. This folder carries out what
-/// the user requests; passes/schedule holds methods that cuke picks by itself.
+/// What the passes ask of a function's schedule, which this folder carries out.
 #ifndef CUKE_PASSES_REQUESTS_REQUESTS_H
 #define CUKE_PASSES_REQUESTS_REQUESTS_H
 

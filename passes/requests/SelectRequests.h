@@ -10,6 +10,9 @@ namespace cuke::passes {
 /// printed gives exactly the code that it was printed for.
 ///
 /// \p ForDevice also drops those that a GPU has no use for, and tells \p Log.
+///
+///   parallel(i); unroll(j=4), where i would have the threads anyway
+///   =>   unroll(j=4)
 void selectRequests(ir::Function &F, Report &Log, bool ForDevice);
 
 } // namespace cuke::passes

@@ -1,7 +1,7 @@
 #include "passes/requests/Tiling.h"
 
+#include "passes/methods/Method.h"
 #include "passes/requests/Legality.h"
-#include "passes/schedule/Schedule.h"
 
 namespace cuke::passes {
 

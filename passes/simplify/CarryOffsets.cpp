@@ -88,6 +88,7 @@ void Walkers::replace() {
 } // namespace
 
 bool carryOffsets(const Scope &Within) {
+  bool Changed = false;
   for (Op *Loop : collect(Within.Body, OpKind::While))
     for (auto [Carried, Initial] :
          llvm::zip(carriedArguments(*Loop), initialValues(*Loop))) {
@@ -97,10 +98,11 @@ bool carryOffsets(const Scope &Within) {
       if (Walkers Group(Within.F, *Loop, stemOf(Initial));
           Group.stayInArray()) {
         Group.replace();
-        return true;
+        Changed = true;
+        break;
       }
     }
-  return false;
+  return Changed;
 }
 
 } // namespace cuke::passes

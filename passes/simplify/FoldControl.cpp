@@ -64,7 +64,7 @@ bool flattenArms(Function &F, Op &If) {
 
 /// Index arithmetic leaves the arms, so that what both compute is shared.
 bool hoistIndexArithmetic(Function &F, Op &If) {
-  if (llvm::any_of(If.blocks(), containsLoop) || collect(If, isAccess).empty())
+  if (llvm::any_of(If.blocks(), containsLoop) || !holds(If, isAccess))
     return false;
   bool Changed = false;
   for (Block &Arm : If.blocks())

@@ -118,7 +118,7 @@ bool Hoister::run() {
     return effectOf(O.Kind) == Effect::Writes && !O.is(OpKind::Store);
   };
   // No barrier of a launch shows it any stores but its own.
-  const bool LoadsStay = Loop.isLoop() && !collect(Loop, Opaque).empty();
+  const bool LoadsStay = Loop.isLoop() && holds(Loop, Opaque);
   bool Changed = false;
   for (Op *O : collect(Loop, [&](const Op &O) { return &O != &Loop; })) {
     if (O->is(OpKind::Store)) {

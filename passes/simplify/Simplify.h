@@ -62,8 +62,8 @@ bool countLoops(const Scope &Within);
 /// would take along.
 ///
 ///   if (a[i] < a[best]) best = i   =>   if (a[i] < key) key = a[i], best = i
-///   if (a[i] < key) ..., v = w[i]  =>   if (a[i] < key) ..., at = i;  v =
-///   w[at]
+///   if (a[i] < key) ..., v = w[i]  =>   if (a[i] < key) ..., at = i
+///                                       v = w[at]
 bool carrySearches(const Scope &Within);
 
 /// Lets a `while` carry offsets in the place of pointers that stay within one

@@ -1,6 +1,6 @@
 #include "passes/analysis/Alias.h"
 #include "passes/simplify/Simplify.h"
-#include "passes/tensor/Tensors.h"
+#include "passes/tensor/FuseProducers.h"
 
 namespace cuke::passes {
 namespace {
@@ -54,17 +54,13 @@ bool FilterFuser::findFilter() {
       Next->operand(2) != Count || dependsOn(If->operand(0), Count) ||
       T.Forms.exact(Next->operand(1)) != T.Forms.exact(Count) + 1)
     return false;
-  return collect(*Filter,
-                 [&](const Op &O) {
-                   if (llvm::is_contained(T.Accesses, &O))
-                     return !O.is(OpKind::Store) ||
-                            O.parent() != Store.parent() || maskOf(O) ||
-                            !fieldOf(O, Count) ||
-                            dependsOn(O.operand(0), Count);
-                   return !O.numBlocks() && hasSideEffects(O) &&
-                          !(O.is(OpKind::Store) && isLocalTo(O, *Filter));
-                 })
-      .empty();
+  return !holds(*Filter, [&](const Op &O) {
+    if (llvm::is_contained(T.Accesses, &O))
+      return !O.is(OpKind::Store) || O.parent() != Store.parent() ||
+             maskOf(O) || !fieldOf(O, Count) || dependsOn(O.operand(0), Count);
+    return !O.numBlocks() && hasSideEffects(O) &&
+           !(O.is(OpKind::Store) && isLocalTo(O, *Filter));
+  });
 }
 
 /// Whether \p V has a use other than in the addresses of \p Accesses.

@@ -1,7 +1,7 @@
 #include "passes/analysis/Alias.h"
 #include "passes/loops/Code.h"
 #include "passes/simplify/Simplify.h"
-#include "passes/tensor/Tensors.h"
+#include "passes/tensor/FuseProducers.h"
 
 namespace cuke::passes {
 namespace {

@@ -2,7 +2,7 @@
 #include "passes/analysis/Alias.h"
 #include "passes/analysis/Reachability.h"
 #include "passes/loops/Dependences.h"
-#include "passes/tensor/Tensors.h"
+#include "passes/tensor/FuseProducers.h"
 
 namespace cuke::passes {
 namespace {
@@ -18,7 +18,7 @@ bool isKnownFold(Function &F, Block &Arm) {
                          : nullptr;
     return Step && Step->is(OpKind::Add) &&
            llvm::is_contained(Step->operands(), carriedArguments(*Loop)[0]) &&
-           !collect(*Loop, OpKind::Store).empty();
+           holds(*Loop, OpKind::Store);
   });
 }
 
@@ -45,7 +45,7 @@ bool hoistCheck(Function &F, Op &Fail) {
   const auto WritesBefore = [&](const Op &O) {
     return writesMemory(O) && !isLocalTo(O, *Loop) && precedes(O, Fail);
   };
-  if (!Fails || !collect(*Loop, WritesBefore).empty())
+  if (!Fails || holds(*Loop, WritesBefore))
     return false;
   Builder B(F, Loop);
   Value *Condition = Fails->build(B);
@@ -89,7 +89,7 @@ bool dropFill(Op &Alloca) {
 
 } // namespace
 
-bool settleRequests(Function &F) {
+bool settleHints(Function &F) {
   const auto Requests = collect(F.body(), [](const Op &O) {
     return O.is(OpKind::Keep) || O.is(OpKind::Regroups);
   });

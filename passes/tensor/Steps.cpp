@@ -1,7 +1,7 @@
 /// Loops whose steps replace a tensor, as in `u = f(u)`.
 #include "passes/analysis/Alias.h"
 #include "passes/raise/Trial.h"
-#include "passes/tensor/Tensors.h"
+#include "passes/tensor/FuseProducers.h"
 
 namespace cuke::passes {
 namespace {
@@ -78,7 +78,7 @@ void rotate(Function &F, Op &Loop, unsigned Slot) {
 bool fixExtents(Function &F) {
   bool Changed = false;
   for (Op *Loop : collect(F.body(), [](const Op &O) { return O.isLoop(); }))
-    if (!collect(*Loop, OpKind::Free).empty())
+    if (holds(*Loop, OpKind::Free))
       for (unsigned Slot = 0; Slot < initialValues(*Loop).size(); ++Slot)
         Changed |= fixExtent(F, *Loop, Slot);
   return Changed;

@@ -1,7 +1,7 @@
 #include "passes/threads/LaunchThreads.h"
 
 #include "passes/analysis/Alias.h"
-#include "passes/gpu/Offload.h"
+#include "passes/gpu/RaiseForDevice.h"
 #include "passes/loops/Code.h"
 #include "passes/raise/Trial.h"
 #include "passes/simplify/Simplify.h"

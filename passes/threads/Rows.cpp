@@ -269,8 +269,7 @@ Value *RowShaper::run(const Op &Phase) {
   Op *Copy = Builder(F, &Gate.block(0).yield()).clone(Phase, Map);
   Row = collect(*Copy, isRow).front();
   for (Op *Comparison : collect(*Row, [](const Op &O) {
-         return O.Kind >= OpKind::Eq && O.Kind <= OpKind::Le &&
-                O.operand(0)->type().isInteger();
+         return isComparison(O.Kind) && O.operand(0)->type().isInteger();
        }))
     rewrite(*Comparison);
   Builder B(F, &Gate);

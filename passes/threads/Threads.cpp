@@ -22,9 +22,8 @@ static bool isWatchedAtomic(const Op &O) {
 }
 
 bool Grid::mayLock() const {
-  return llvm::any_of(collect(body(), OpKind::While), [](Op *Loop) {
-    return !collect(*Loop, isWatchedAtomic).empty();
-  });
+  return llvm::any_of(collect(body(), OpKind::While),
+                      [](Op *Loop) { return holds(*Loop, isWatchedAtomic); });
 }
 
 Value *Grid::buildThreadCount(Builder &B) const {

@@ -112,7 +112,7 @@ void Uniformity::visit(Op &O) {
   // Within a block, what only a thread's own run can give counts as its own.
   const bool NeedsThread =
       !ForWarps && !isCollective(O) &&
-      (MayLock || hasSideEffects(O) || !collect(O, OpKind::Alloca).empty() ||
+      (MayLock || hasSideEffects(O) || holds(O, OpKind::Alloca) ||
        llvm::any_of(O.operands(), Varies) ||
        llvm::any_of(capturesOf(O), Varies));
   for (const Value *Result : O.results()) {

@@ -60,7 +60,7 @@ void Masker::visit(llvm::ArrayRef<Op *> Body, Value *Lanes) {
   for (Op *O : Body) {
     if (isWarpOperation(*O))
       O->addOperand(Lanes);
-    else if (collect(*O, isWarpOperation).empty())
+    else if (!holds(*O, isWarpOperation))
       continue;
     else if (Same.diverges(*O))
       visitDivergent(*O, Lanes);
