@@ -72,6 +72,20 @@ void check_values() {
             << min(with_nan) << ' ' << argmin(with_nan) << '\n';
 }
 
+template <class T> void show_extremes_by_key() {
+  const tensor<T, 1> items = {3, 2, -5, -4, NAN, 1};
+  const tensor<int, 1> keys = {0, 0, 1, 1, 2, 2};
+  const tensor<T, 1> least = min_by_key(items, keys, 4),
+                     most = max_by_key(items, keys, 4);
+  std::cout << least << ' ' << most << '\n';
+}
+
+void check_numbers() {
+  // CHECK-COUNT-2: [2 -5 nan inf] [3 -4 nan -inf]
+  show_extremes_by_key<cuke::half>();
+  show_extremes_by_key<cuke::bfloat16>();
+}
+
 // The library's helpers hide none of the user's functions.
 constexpr int read(const auto &) { return 7; }
 static_assert(std::same_as<decltype(read(tensor<int, 1>())), int>);
@@ -88,4 +102,5 @@ int main() {
   check_printing();
   check_views();
   check_values();
+  check_numbers();
 }

@@ -28,18 +28,23 @@ using total_of = std::conditional_t<
     std::conditional_t<std::is_signed_v<T> || std::same_as<T, bool>,
                        std::int64_t, std::uint64_t>>;
 
+template <class T> struct limits_of : std::numeric_limits<widened<T>> {
+  static_assert(std::numeric_limits<widened<T>>::is_specialized,
+                "cuke: a minimum or maximum needs std::numeric_limits");
+};
+
 template <class T> constexpr T highest() {
-  using limits = std::numeric_limits<T>;
-  return limits::has_infinity ? limits::infinity() : limits::max();
+  using limits = limits_of<T>;
+  return T(limits::has_infinity ? limits::infinity() : limits::max());
 }
 template <class T> constexpr T lowest() {
-  using limits = std::numeric_limits<T>;
-  return limits::has_infinity ? T(-limits::infinity()) : limits::lowest();
+  using limits = limits_of<T>;
+  return limits::has_infinity ? T(-limits::infinity()) : T(limits::lowest());
 }
 
 template <class T> bool is_nan(const T &x) {
-  if constexpr (std::floating_point<T>)
-    return std::isnan(x);
+  if constexpr (std::floating_point<widened<T>>)
+    return std::isnan(widened<T>(x));
   else
     return false;
 }
