@@ -136,39 +136,37 @@ CUKE_MATH(asinh) CUKE_MATH(acosh) CUKE_MATH(atanh)
 CUKE_MATH(erf) CUKE_MATH(erfc) CUKE_MATH(tgamma) CUKE_MATH(lgamma)
 CUKE_MATH(floor) CUKE_MATH(ceil) CUKE_MATH(trunc)
 CUKE_MATH(isnan) CUKE_MATH(isinf) CUKE_MATH(isfinite)
-    // clang-format on
 
-    CUKE_UNARY(operator-, static_cast<T>(-x)) CUKE_UNARY(operator+, x)
-        CUKE_UNARY(operator!, !x)
-            CUKE_UNARY(operator~, cuke_detail::complement(x))
-                CUKE_UNARY(abs, cuke_detail::magnitude(x))
-                    CUKE_UNARY(square, static_cast<T>(x *x))
-    /// Halves go to the even neighbour, as in NumPy.
-    CUKE_UNARY(round, static_cast<T>(std::nearbyint(x)))
+CUKE_UNARY(operator-, static_cast<T>(-x))
+CUKE_UNARY(operator+, x)
+CUKE_UNARY(operator!, !x)
+CUKE_UNARY(operator~, cuke_detail::complement(x))
+CUKE_UNARY(abs, cuke_detail::magnitude(x))
+CUKE_UNARY(square, static_cast<T>(x * x))
+/// Halves go to the even neighbour, as in NumPy.
+CUKE_UNARY(round, static_cast<T>(std::nearbyint(x)))
 
-        CUKE_BINARY(operator==, bool, x == y)
-            CUKE_BINARY(operator!=, bool, x != y) CUKE_BINARY(operator<, bool,
-                                                              x < y)
-                CUKE_BINARY(operator<=, bool, x <= y) CUKE_BINARY(operator>,
-                                                                  bool, x > y)
-                    CUKE_BINARY(operator>=, bool, x >= y)
-                        CUKE_BINARY(operator&&, bool, bool(x) && bool(y))
-                            CUKE_BINARY(operator||, bool, bool(x) || bool(y))
+CUKE_BINARY(operator==, bool, x == y)
+CUKE_BINARY(operator!=, bool, x != y)
+CUKE_BINARY(operator<, bool, x < y)
+CUKE_BINARY(operator<=, bool, x <= y)
+CUKE_BINARY(operator>, bool, x > y)
+CUKE_BINARY(operator>=, bool, x >= y)
+CUKE_BINARY(operator&&, bool, bool(x) && bool(y))
+CUKE_BINARY(operator||, bool, bool(x) || bool(y))
 
-    /// A NaN on either side gives NaN.
-    CUKE_BINARY(minimum, void, x <= y || cuke_detail::is_nan(x) ? x : y)
-        CUKE_BINARY(maximum, void, x >= y || cuke_detail::is_nan(x) ? x : y)
-    /// NumPy's `/`, `//` and `%`. The operators are those of C++.
-    CUKE_BINARY(true_divide, CUKE_REAL, CUKE_REAL(x) / CUKE_REAL(y))
-        CUKE_BINARY(floor_divide, void, cuke_detail::floor_quotient(x, y))
-            CUKE_BINARY(mod, void, cuke_detail::floor_remainder(x, y))
-                CUKE_BINARY(pow, CUKE_REAL, std::pow(x, y))
-                    CUKE_BINARY(atan2, CUKE_REAL, std::atan2(x, y))
-                        CUKE_BINARY(hypot, CUKE_REAL, std::hypot(x, y))
-                            CUKE_BINARY(copysign, CUKE_REAL,
-                                        std::copysign(x, y))
-                                CUKE_BINARY(ldexp, CUKE_REAL,
-                                            std::ldexp(x, static_cast<int>(y)))
+/// A NaN on either side gives NaN.
+CUKE_BINARY(minimum, void, x <= y || cuke_detail::is_nan(x) ? x : y)
+CUKE_BINARY(maximum, void, x >= y || cuke_detail::is_nan(x) ? x : y)
+/// NumPy's `/`, `//` and `%`. The operators are those of C++.
+CUKE_BINARY(true_divide, CUKE_REAL, CUKE_REAL(x) / CUKE_REAL(y))
+CUKE_BINARY(floor_divide, void, cuke_detail::floor_quotient(x, y))
+CUKE_BINARY(mod, void, cuke_detail::floor_remainder(x, y))
+CUKE_BINARY(pow, CUKE_REAL, std::pow(x, y))
+CUKE_BINARY(atan2, CUKE_REAL, std::atan2(x, y))
+CUKE_BINARY(hypot, CUKE_REAL, std::hypot(x, y))
+CUKE_BINARY(copysign, CUKE_REAL, std::copysign(x, y))
+CUKE_BINARY(ldexp, CUKE_REAL, std::ldexp(x, static_cast<int>(y)))
 
 #undef CUKE_BINARY
 #undef CUKE_ARITHMETIC
@@ -177,9 +175,10 @@ CUKE_MATH(isnan) CUKE_MATH(isinf) CUKE_MATH(isfinite)
 #undef CUKE_REAL
 #undef CUKE_COMMON
 
-    /// Elements of `a` where `condition` holds, and else of `b`.
-    template <cuke_detail::array Condition, class A, class B>
-    auto where(const Condition &condition, const A &a, const B &b) {
+/// Elements of `a` where `condition` holds, and else of `b`.
+template <cuke_detail::array Condition, class A, class B>
+auto where(const Condition &condition, const A &a, const B &b) {
+  // clang-format on
   using T = cuke_detail::common_of<A, B>;
   return cuke_detail::zip_with(
       "where",
