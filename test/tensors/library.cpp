@@ -84,6 +84,9 @@ void check_numbers() {
   // CHECK-COUNT-2: [2 -5 nan inf] [3 -4 nan -inf]
   show_extremes_by_key<cuke::half>();
   show_extremes_by_key<cuke::bfloat16>();
+  // CHECK-NEXT: [9007199254740993 9223372036854775807] [2 -4]
+  std::cout << round(tensor<std::int64_t, 1>{(1L << 53) + 1, INT64_MAX}) << ' '
+            << round(tensor<float, 1>{2.5, -3.5}) << '\n';
 }
 
 // The library's helpers hide none of the user's functions.

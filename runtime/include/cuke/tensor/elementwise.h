@@ -144,7 +144,7 @@ CUKE_UNARY(operator~, cuke_detail::complement(x))
 CUKE_UNARY(abs, cuke_detail::magnitude(x))
 CUKE_UNARY(square, static_cast<T>(x * x))
 /// Halves go to the even neighbour, as in NumPy.
-CUKE_UNARY(round, static_cast<T>(std::nearbyint(x)))
+CUKE_UNARY(round, cuke_detail::nearest_whole(x))
 
 CUKE_BINARY(operator==, bool, x == y)
 CUKE_BINARY(operator!=, bool, x != y)

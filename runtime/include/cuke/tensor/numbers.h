@@ -59,6 +59,14 @@ template <class T> auto magnitude(const T &x) {
     return abs(x);
 }
 
+/// A `double` does not hold every integer.
+template <class T> T nearest_whole(T x) {
+  if constexpr (std::integral<T>)
+    return x;
+  else
+    return static_cast<T>(std::nearbyint(x));
+}
+
 template <class T> T complement(T x) {
   if constexpr (std::same_as<T, bool>)
     return !x;
