@@ -93,6 +93,8 @@ void check_numbers() {
 constexpr int read(const auto &) { return 7; }
 static_assert(std::same_as<decltype(read(tensor<int, 1>())), int>);
 static_assert(std::same_as<decltype(mean(tensor<int, 1>())), double>);
+static_assert(read(cuke::half()) == 7);
+static_assert(std::same_as<decltype(mean(tensor<cuke::half, 1>())), float>);
 
 static_assert(std::random_access_iterator<decltype(view<int, 2>().begin())>);
 static_assert(

@@ -12,6 +12,9 @@ inline constexpr std::uint32_t float_sign = 0x80000000,
                                float_infinity = 0x7f800000,
                                float_quiet = 0x00400000;
 
+// Alone, so that no helper is found by argument-dependent lookup.
+namespace narrow_floats {
+
 /// IEEE's binary16. Rounds to nearest, and ties to even.
 struct half_format {
   using bits = std::uint16_t;
@@ -84,6 +87,12 @@ template <class Format> struct narrow_float {
   constexpr narrow_float &operator*=(float x) { return *this = *this * x; }
   constexpr narrow_float &operator/=(float x) { return *this = *this / x; }
 };
+
+} // namespace narrow_floats
+using narrow_floats::bfloat16_format;
+using narrow_floats::half_format;
+using narrow_floats::narrow_float;
+using narrow_floats::tf32_format;
 
 template <class T> inline constexpr bool is_narrow_float = false;
 template <class Format>
