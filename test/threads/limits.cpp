@@ -78,6 +78,10 @@ void check_threads() {
   refuse({1, {65536, 65536}});
   // CHECK-NEXT: a grid has 4294967295 blocks along x, but may have 2147483647
   refuse({-1, 32});
+  // CHECK-NEXT: a grid has 4294967295 blocks along x, but may have 2147483647
+  refuse(grid::covering({-1, 5}, {16, 16}));
+  // CHECK-NEXT: a grid has 4294967295 blocks along x, but may have 2147483647
+  refuse(grid::covering({1LL << 33, 5}, {16, 16}));
   // CHECK-NEXT: a grid has 65536 blocks along y, but may have 65535
   refuse({{1, 65536}, 32});
   // CHECK-NEXT: a grid has 70000 blocks along z, but may have 65535

@@ -48,14 +48,19 @@ struct grid {
     return {blocks_for(count > 0 ? std::size_t(count) : 0, threads), threads};
   }
   static constexpr grid covering(dim3 extent, dim3 threads = {32, 8}) {
-    return {{blocks_for(extent.x, threads.x), blocks_for(extent.y, threads.y),
-             blocks_for(extent.z, threads.z)},
+    return {{blocks_along(extent.x, threads.x),
+             blocks_along(extent.y, threads.y),
+             blocks_along(extent.z, threads.z)},
             threads};
   }
 
 private:
   static constexpr std::size_t blocks_for(std::size_t count, unsigned threads) {
     return count == 0 || threads == 0 ? 0 : (count - 1) / threads + 1;
+  }
+  /// Keeps the mark of an extent that is negative or does not fit.
+  static constexpr unsigned blocks_along(unsigned extent, unsigned threads) {
+    return extent == ~0U ? extent : unsigned(blocks_for(extent, threads));
   }
 };
 
