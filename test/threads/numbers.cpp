@@ -52,6 +52,28 @@ void check_widths() {
   on_host([&] { scale_and_number(span(x).subspan(1, 8), 4); });
 }
 
+[[cuke::kernel]] void double_pairs(view<float, 2> x) {
+  const auto pairs = cuke::as_vectors<2>(x);
+  launch(grid{1, pairs.size()}, [&](thread t) { pairs[t.thread_idx.x] *= 2; });
+}
+
+void check_views() {
+  vector<float> x(16, 1);
+  const auto twice = [&](int rows, int row_step, int step) {
+    double_pairs(
+        view(x.data(), cuke::shape(rows, 4), cuke::point(row_step, step)));
+  };
+  twice(2, 4, 1);
+  twice(2, 1, 2);
+  twice(1, 9, 1);
+  // CHECK-COUNT-4: cuke: as_vectors: the elements of a view of the shape (2, 4) do not follow one another; copy it first
+  on_host([&] { twice(2, 8, 1); });
+  on_host([&] { twice(2, 0, 1); });
+  on_host([&] { twice(2, 1, 1); });
+  on_host([&] { twice(2, 4, -1); });
+  expect("views", x, [](int i) { return i < 4 ? 8 : i < 8 ? 4 : 1; });
+}
+
 using ints = vec<int, 4>;
 
 [[cuke::kernel]] void lane_by_lane(span<const int> x, ints bias, span<int> y) {
@@ -305,6 +327,7 @@ void check_specialization() {
 
 int main() {
   check_widths();
+  check_views();
   check_vectors();
   check_numbers();
   check_specialization();

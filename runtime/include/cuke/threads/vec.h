@@ -13,6 +13,23 @@ constexpr std::size_t alignment_of_vector(std::size_t bytes,
   return bytes & (bytes - 1) ? least : bytes < 16 ? bytes : 16;
 }
 
+/// Whether its elements, in any order of the axes, are the `size()` that start
+/// at `data()`.
+template <class T, int Rank> bool is_dense(const cuke::view<T, Rank> &a) {
+  const point<Rank> strides = a.strides();
+  const shape<Rank> extents = a.shape();
+  bool dense = true;
+  for (int axis = 0; axis < Rank; ++axis) {
+    index_t inner = 1;
+    for (int other = 0; other < Rank; ++other)
+      if (strides.at[other] < strides.at[axis] ||
+          (strides.at[other] == strides.at[axis] && other < axis))
+        inner *= extents.at[other];
+    dense &= extents.at[axis] == 1 || strides.at[axis] == inner;
+  }
+  return dense || a.empty();
+}
+
 } // namespace cuke_detail
 
 namespace cuke {
@@ -109,12 +126,20 @@ struct alignas(cuke_detail::alignment_of_vector(sizeof(T) * Lanes,
 };
 
 /// The same elements as vectors, which the result's indices and size count.
-/// Throws `std::invalid_argument` if they are not whole, aligned vectors.
+/// Throws `std::invalid_argument` if they are not whole, aligned vectors, one
+/// after another.
 template <int Lanes, class Range> auto as_vectors(Range &&elements) {
   using element = cuke_detail::buffer_element<Range>;
   using plain = vec<std::remove_const_t<element>, Lanes>;
   constexpr bool read_only = std::is_const_v<element>;
   using vector = std::conditional_t<read_only, const plain, plain>;
+  if constexpr (cuke_detail::is_view<std::remove_cvref_t<Range>>)
+    if (!cuke_detail::is_dense(elements))
+      cuke_detail::primitive::fail(cuke_detail::error::invalid_argument,
+                                   "as_vectors",
+                                   "the elements of a view of the shape @ do "
+                                   "not follow one another; copy it first",
+                                   elements.shape());
   std::conditional_t<read_only, const void, void> *first = elements.data();
   const auto count = static_cast<index_t>(elements.size());
   const auto excess = index_t(std::size_t(first) % alignof(plain));
