@@ -83,6 +83,14 @@ void check_dlpack() {
       cuke::to_dlpack(back(cuke::slice(cuke::none, cuke::none, -1), 1));
   // CHECK-NEXT: [5 2]
   attempt([&] { return cuke::from_dlpack<const int, 1>(column->dl_tensor); });
+  DLManagedTensor *on_gpu = cuke::to_dlpack(back, {kDLCUDA, 3});
+  // CHECK-NEXT: devices 1:0 2:3
+  std::cout << "devices";
+  for (const DLManagedTensor *each : {column, on_gpu})
+    std::cout << ' ' << each->dl_tensor.device.device_type << ':'
+              << each->dl_tensor.device.device_id;
+  std::cout << '\n';
+  on_gpu->deleter(on_gpu);
   column->deleter(column);
 
   DLTensor given = whole->dl_tensor;

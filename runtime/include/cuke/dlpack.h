@@ -23,13 +23,14 @@ template <class T> constexpr DLDataType dlpack_type() {
 
 /// What a `DLManagedTensor` points to: a tensor or a view, and its layout.
 template <class Holder> struct dlpack_export {
-  explicit dlpack_export(Holder &&given) : holder(std::move(given)) {
+  explicit dlpack_export(Holder &&given, DLDevice device = {kDLCPU, 0})
+      : holder(std::move(given)) {
     const cuke::view elements(holder);
     std::ranges::copy(elements.shape().at, extents);
     std::ranges::copy(elements.strides().at, strides);
     using T = element_of<Holder>;
     managed.dl_tensor = {const_cast<T *>(elements.data()),
-                         {kDLCPU, 0},
+                         device,
                          Holder::rank,
                          dlpack_type<T>(),
                          extents,
@@ -88,9 +89,11 @@ template <class T, int Rank> DLManagedTensor *to_dlpack(tensor<T, Rank> &&a) {
               ->managed;
 }
 
-/// The elements must outlive the result.
-template <class T, int Rank> DLManagedTensor *to_dlpack(view<T, Rank> a) {
-  return &(new cuke_detail::dlpack_export<view<T, Rank>>(std::move(a)))
+/// The elements must outlive the result. A view does not know where they are,
+/// so `device` must say.
+template <class T, int Rank>
+DLManagedTensor *to_dlpack(view<T, Rank> a, DLDevice device = {kDLCPU, 0}) {
+  return &(new cuke_detail::dlpack_export<view<T, Rank>>(std::move(a), device))
               ->managed;
 }
 
