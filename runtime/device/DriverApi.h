@@ -30,7 +30,6 @@ enum class Result : unsigned {
   NotInitialized = 3,
   Deinitialized = 4,
   CallRequiresNewerDriver = 36,
-  NoDevice = 100,
   NoBinaryForGpu = 209,
   SharedObjectInitFailed = 303,
   NotSupported = 801,

@@ -47,7 +47,6 @@ static_assert(same(NotInitialized, CUDA_ERROR_NOT_INITIALIZED));
 static_assert(same(Deinitialized, CUDA_ERROR_DEINITIALIZED));
 static_assert(same(CallRequiresNewerDriver,
                    CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER));
-static_assert(same(NoDevice, CUDA_ERROR_NO_DEVICE));
 static_assert(same(NoBinaryForGpu, CUDA_ERROR_NO_BINARY_FOR_GPU));
 static_assert(same(SharedObjectInitFailed,
                    CUDA_ERROR_SHARED_OBJECT_INIT_FAILED));

@@ -11,7 +11,7 @@ enum : unsigned {
   // 16 (SSE2 or NEON), 32 (AVX2 with FMA) or 64 (AVX-512 F, DQ, BW and VL).
   cuke_rt_width_mask = 0xff,
   cuke_rt_tracing = 0x100,
-  cuke_rt_device_required = 0x200, // CUKE_DEVICE is cuda or sim.
+  cuke_rt_device_required = 0x200, // CUKE_DEVICE is cuda, sim or opencl.
   cuke_rt_profiling = 0x400,
   cuke_rt_verifying = 0x800,
 };
@@ -23,7 +23,7 @@ unsigned cuke_rt_settings() noexcept;
 void cuke_rt_trace(const char *kernel, bool ran_generated_code,
                    unsigned long long launches) noexcept;
 
-// The same, where `device` is "original", "cpu", "cuda" or "sim".
+// The same, where `device` is "original", "cpu", "cuda", "sim" or "opencl".
 void cuke_rt_trace_device(const char *kernel, const char *device,
                           unsigned long long launches,
                           unsigned long long to_device,
@@ -125,7 +125,8 @@ long long cuke_rt_compact(long long count, const char *from, const char *flags,
 
 // What a thread of a checked launch does. Its numbers start with its rank.
 enum cuke_rt_event : int {
-  cuke_rt_enters,  // The index of its block, and the block's extents.
+  // For x, y and z in turn, its block's index and the block's extent.
+  cuke_rt_enters,
   cuke_rt_shares,  // The address and bytes of shared memory.
   cuke_rt_indexes, // An index and its extent.
   // The offset and bytes of an access, and the bytes of its array.
