@@ -4,19 +4,10 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
-#include <ctime>
 
 namespace cuke::runtime {
 
 using Clock = std::chrono::steady_clock;
-
-/// `Clock::now()`, without a need for libstdc++ at run time.
-inline Clock::time_point now() {
-  timespec Time{};
-  clock_gettime(CLOCK_MONOTONIC, &Time);
-  return Clock::time_point(std::chrono::seconds(Time.tv_sec) +
-                           std::chrono::nanoseconds(Time.tv_nsec));
-}
 
 /// Does without threads for a while when they keep making calls slower.
 ///

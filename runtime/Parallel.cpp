@@ -89,7 +89,7 @@ void Job::runChunk(long long Chunk) {
 }
 
 void Job::runShares(size_t Thread) {
-  const Clock::time_point Start = now();
+  const Clock::time_point Start = Clock::now();
   if (Thread < Shares.size()) {
     Share &Own = Shares[Thread];
     for (long long Chunk = Own.Begin; !Abandoned.load(Relaxed) && Own.claim();
@@ -104,7 +104,7 @@ void Job::runShares(size_t Thread) {
       runChunk(Victim.End - 1 - Victim.Stolen.fetch_add(1, Relaxed));
   }
   if (Thread < Shares.size())
-    Shares[Thread].Busy = now() - Start;
+    Shares[Thread].Busy = Clock::now() - Start;
 }
 
 void Job::work() {
@@ -128,7 +128,7 @@ void Job::work() {
 }
 
 void recordTimeLost(Clock::time_point Start, std::span<const Share> Shares) {
-  const Clock::time_point End = now();
+  const Clock::time_point End = Clock::now();
   Clock::duration Lost = End - Start;
   // Each share lies in another processor's cache, so read as few as will do.
   for (size_t Index = 0; Index < Shares.size() && Lost > Backoff::Tolerated;
@@ -187,7 +187,7 @@ bool cuke_rt_parallel(cuke::runtime::ChunkBody Body, const void *Context,
                       long long Chunks) noexcept {
   using namespace cuke::runtime;
   if (const int Threads = threadsFor(Chunks); Threads > 1)
-    if (const Clock::time_point Now = now(); !Contention.isPaused(Now))
+    if (const Clock::time_point Now = Clock::now(); !Contention.isPaused(Now))
       return runOnThreads(Body, Context, Chunks, Threads, Now);
   for (long long Chunk = 0; Chunk < Chunks; ++Chunk)
     if (!Body(Context, Chunk))

@@ -1,6 +1,7 @@
 /// CUKE_PROFILE: adds up the calls of each kernel, and prints them at exit.
-#include "runtime/Backoff.h"
 #include "runtime/KernelTable.h"
+#include <algorithm>
+#include <chrono>
 #include <cstdio>
 #include <cuke/abi.h>
 #include <vector>
@@ -46,7 +47,8 @@ using TotalsByDevice = std::map<std::string, Totals>;
 } // namespace cuke::runtime
 
 long long cuke_rt_nanoseconds() noexcept {
-  return std::chrono::nanoseconds(cuke::runtime::now().time_since_epoch())
+  return std::chrono::nanoseconds(
+             std::chrono::steady_clock::now().time_since_epoch())
       .count();
 }
 

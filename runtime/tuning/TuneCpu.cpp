@@ -50,13 +50,13 @@ public:
     RehearsalHeap->freeAll();
     CpuKnobs Set(Tried);
     unsigned long long Launches = 0;
-    const Clock::time_point Start = now();
+    const Clock::time_point Start = Clock::now();
     if (!Region.run(Region.context, &Launches))
       Rehearsal::fail();
     const double Seconds = secondsSince(Start);
     Asked |= Set.Asked;
     if (!Warm) // Threads wait for each other's faults in the first run.
-      Warm = {now(), std::clock()};
+      Warm = {Clock::now(), std::clock()};
     return Seconds;
   }
 

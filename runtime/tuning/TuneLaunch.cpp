@@ -125,7 +125,7 @@ double LaunchTrials::time(const Variant &Tried) {
   const Dispatch Trial = {
       Next.Usual.Kernel, Next.Usual.Code, geometryFor(Next, Tried),
       Arguments,         Within,          Next.Usual.Scratch};
-  const Clock::time_point Start = now();
+  const Clock::time_point Start = Clock::now();
   platform().launch(Trial, On);
   Next.Work.finish();
   return secondsSince(Start);

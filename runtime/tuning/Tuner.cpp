@@ -94,7 +94,7 @@ std::optional<Variant> searchInTime(const char *Kernel, const Finder &Find) {
   double &Spent = SecondsSpent[Kernel];
   if (Spent + SecondsPerCase > SecondsPerKernel)
     return std::nullopt;
-  const Clock::time_point Start = now();
+  const Clock::time_point Start = Clock::now();
   const std::optional<Variant> Found = Find(SecondsPerCase);
   Spent += TimedTrials::secondsSince(Start);
   return Found;

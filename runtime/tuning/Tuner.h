@@ -2,14 +2,16 @@
 #ifndef CUKE_RUNTIME_TUNING_TUNER_H
 #define CUKE_RUNTIME_TUNING_TUNER_H
 
-#include "runtime/Backoff.h"
 #include "runtime/tuning/Search.h"
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>
 
 namespace cuke::runtime::tuning {
+
+using Clock = std::chrono::steady_clock;
 
 /// What has one winner within a process.
 struct Case {
@@ -47,12 +49,12 @@ public:
   double secondsLeft() const final { return Seconds - secondsSince(Start); }
 
   static double secondsSince(Clock::time_point Then) {
-    return std::chrono::duration<double>(now() - Then).count();
+    return std::chrono::duration<double>(Clock::now() - Then).count();
   }
 
 private:
   const double Seconds;
-  const Clock::time_point Start = now();
+  const Clock::time_point Start = Clock::now();
 };
 
 } // namespace cuke::runtime::tuning

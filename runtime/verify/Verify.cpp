@@ -1,12 +1,12 @@
 /// CUKE_VERIFY: rehearses the user's code before each run of a region, and
 /// holds the real run against it.
-#include "runtime/Backoff.h"
 #include "runtime/KernelTable.h"
 #include "runtime/SavedFloatingPoint.h"
 #include "runtime/rehearsal/ScratchHeap.h"
 #include "runtime/verify/Comparison.h"
 #include "runtime/verify/Watcher.h"
 #include <cfenv>
+#include <chrono>
 #include <cstdio>
 #include <cstring>
 #include <cuke/abi.h>
@@ -106,13 +106,14 @@ void Inquiry::rehearse(const cuke_rt_region &OnCpu) {
 
   Obstacle = "its trial failed (a throw, an assertion, device memory, a "
              "sanitizer, or too little memory)";
-  const Clock::time_point Start = now();
+  using Clock = std::chrono::steady_clock;
+  const Clock::time_point Start = Clock::now();
   if (!rehearseGenerated(OnCpu) ||
       !rehearseAsWritten(AsWritten, std::fegetround(), 0))
     return;
   Obstacle = "it does not end well under other rounding";
   const double Limit =
-      5 + 20 * std::chrono::duration<double>(now() - Start).count();
+      5 + 20 * std::chrono::duration<double>(Clock::now() - Start).count();
   if (!Region.effects->takes_liberties ||
       (rehearseAsWritten(Nudged[0], FE_UPWARD, Limit) &&
        rehearseAsWritten(Nudged[1], FE_DOWNWARD, Limit)))
