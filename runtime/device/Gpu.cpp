@@ -20,6 +20,16 @@ void Gpu::putBack(std::unique_ptr<Queue> Idle) noexcept {
   IdleQueues.push_back(std::move(Idle));
 }
 
+QueueLoan::QueueLoan(Gpu &From, Stream Users)
+    : From(From), Lent(From.takeQueue()) {
+  Lent->begin(Users);
+}
+
+QueueLoan::~QueueLoan() {
+  if (IsSound)
+    From.putBack(std::move(Lent));
+}
+
 GpuScope::GpuScope(const std::optional<Allocation> &Resident)
     : Stay(platform().enter(Resident)) {
   struct Contexts {

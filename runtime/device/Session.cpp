@@ -6,16 +6,6 @@
 
 namespace cuke::runtime::device {
 
-QueueLoan::QueueLoan(Gpu &From, Stream Users)
-    : From(From), Lent(From.takeQueue()) {
-  Lent->begin(Users);
-}
-
-QueueLoan::~QueueLoan() {
-  if (IsSound)
-    From.putBack(std::move(Lent));
-}
-
 Session::Session(cuke_rt_call &Call, std::span<cuke_rt_window> AllWindows,
                  const Options &Given)
     : Call(Call), Given(Given), On(Given.Resident),

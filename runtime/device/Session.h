@@ -7,25 +7,6 @@
 
 namespace cuke::runtime::device {
 
-/// A queue, borrowed from a GPU.
-class QueueLoan {
-public:
-  QueueLoan(Gpu &From, Stream Users);
-  QueueLoan(const QueueLoan &) = delete;
-  QueueLoan &operator=(const QueueLoan &) = delete;
-  ~QueueLoan();
-
-  Queue &operator*() const { return *Lent; }
-  Queue *operator->() const { return Lent.get(); }
-  /// For one whose state is unknown.
-  void neverReturn() { IsSound = false; }
-
-private:
-  Gpu &From;
-  std::unique_ptr<Queue> Lent;
-  bool IsSound = true;
-};
-
 /// One run of a region. Its functions mirror those of cuke/device_abi.h, and
 /// throw a Fault or std::bad_alloc, after which only `abandon` may be called.
 class Session {

@@ -1,6 +1,6 @@
 #include "runtime/device/TensorCopies.h"
 
-#include "runtime/device/Session.h"
+#include "runtime/device/HostMemory.h"
 #include <pthread.h>
 
 namespace cuke::runtime::device {
