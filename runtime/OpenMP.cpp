@@ -7,6 +7,7 @@
 
 #include "runtime/Ranks.h"
 #include "runtime/SavedErrno.h"
+#include "runtime/Symbols.h"
 #include <cstdlib>
 #include <dlfcn.h>
 #include <pthread.h>
@@ -21,15 +22,11 @@ constinit int Limit = INT_MAX;
 
 /// Fails unless \p Handle has all that is needed.
 bool bindOpenMP(void *Handle) {
-  auto Find = [&]<typename Fn>(Fn *&Entry, const char *Name) {
-    Entry = reinterpret_cast<Fn *>(dlsym(Handle, Name));
-    return Entry != nullptr;
-  };
-  return Find(OpenMP.Parallel, "GOMP_parallel") &&
-         Find(OpenMP.MaxThreads, "omp_get_max_threads") &&
-         Find(OpenMP.TeamSize, "omp_get_num_threads") &&
-         Find(OpenMP.ThreadNumber, "omp_get_thread_num") &&
-         Find(OpenMP.InParallel, "omp_in_parallel");
+  return bindSymbol(Handle, "GOMP_parallel", OpenMP.Parallel) &&
+         bindSymbol(Handle, "omp_get_max_threads", OpenMP.MaxThreads) &&
+         bindSymbol(Handle, "omp_get_num_threads", OpenMP.TeamSize) &&
+         bindSymbol(Handle, "omp_get_thread_num", OpenMP.ThreadNumber) &&
+         bindSymbol(Handle, "omp_in_parallel", OpenMP.InParallel);
 }
 
 /// Runs before the constructors of whatever links this library.

@@ -1,4 +1,5 @@
 /// Memory for the local vectors of kernels, and for tiles.
+#include "runtime/HugePages.h"
 #include "runtime/Sanitizers.h"
 #include "runtime/SavedErrno.h"
 #include "runtime/rehearsal/ScratchHeap.h"
@@ -9,7 +10,6 @@
 #include <malloc.h>
 #include <new>
 #include <stdexcept>
-#include <sys/mman.h>
 #include <utility>
 
 namespace cuke::runtime {
@@ -80,19 +80,17 @@ thread_local Spares OwnSpares;
 
 char *cuke_rt_allocate(long long Size) {
   using namespace cuke::runtime;
-  constexpr size_t CacheLine = 64, HugePage = size_t{2} << 20;
+  constexpr size_t CacheLine = 64;
   if (RehearsalHeap)
     return RehearsalHeap->allocate(Size);
   if (char *Spare = Spares::Closed ? nullptr : OwnSpares.take(Size))
     return Spare;
   const SavedErrno Errno;
-  // Fresh memory of this size would take longer to fault in than to use.
-  const bool IsLarge = static_cast<size_t>(Size) >= 4 * HugePage;
+  const size_t Alignment = deservesHugePages(Size) ? HugePage : CacheLine;
   void *Memory = nullptr;
-  if (posix_memalign(&Memory, IsLarge ? HugePage : CacheLine, Size) != 0)
+  if (posix_memalign(&Memory, Alignment, Size) != 0)
     throw std::bad_alloc();
-  if (IsLarge)
-    madvise(Memory, Size / HugePage * HugePage, MADV_HUGEPAGE);
+  adviseHugePages(Memory, Size);
   return static_cast<char *>(Memory);
 }
 

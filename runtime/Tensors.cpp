@@ -1,6 +1,7 @@
 /// The memory of the tensors that generated code makes.
 #include "runtime/Tensors.h"
 
+#include "runtime/HugePages.h"
 #include "runtime/Sanitizers.h"
 #include "runtime/SavedErrno.h"
 #include "runtime/device/TensorCopies.h"
@@ -9,7 +10,6 @@
 #include <cuke/abi.h>
 #include <cuke/tensor/primitives.h>
 #include <pthread.h>
-#include <sys/mman.h>
 #include <utility>
 
 namespace cuke::runtime {
@@ -85,7 +85,6 @@ void notifyInRehearsal(TensorBlock *Block, TensorBlock::event What) {
 } // namespace
 
 TensorBlock &makeTensor(size_t Bytes) {
-  constexpr size_t HugePage = size_t{2} << 20;
   if (RehearsalHeap) {
     return *new (RehearsalHeap->allocate(sizeof(TensorBlock) + Bytes))
         TensorBlock{.bytes = Bytes, .notify = notifyOfTensor};
@@ -98,10 +97,7 @@ TensorBlock &makeTensor(size_t Bytes) {
     Block = TensorBlock::make(Bytes);
     if (!Block)
       throw std::bad_alloc();
-    const size_t Skipped = -reinterpret_cast<uintptr_t>(Block) % HugePage;
-    if (Bytes >= 4 * HugePage)
-      madvise(reinterpret_cast<char *>(Block) + Skipped,
-              (Bytes - Skipped) / HugePage * HugePage, MADV_HUGEPAGE);
+    adviseHugePages(Block, Bytes);
   }
   return *Block = {.bytes = Bytes, .notify = notifyOfTensor};
 }

@@ -1,5 +1,6 @@
 #include "runtime/sim/Launch.h"
 
+#include "runtime/SavedFloatingPoint.h"
 #include <cfenv>
 #include <numeric>
 
@@ -14,21 +15,6 @@ bool fits(Dim3 Extent, Dim3 Limit) {
   return Extent.x <= Limit.x && Extent.y <= Limit.y && Extent.z <= Limit.z &&
          volumeOf(Extent) > 0;
 }
-
-/// A GPU neither sees the host's rounding mode nor raises its flags.
-class DefaultFloatingPoint {
-public:
-  DefaultFloatingPoint() {
-    std::fegetenv(&Hosts);
-    std::fesetenv(FE_DFL_ENV);
-  }
-  DefaultFloatingPoint(const DefaultFloatingPoint &) = delete;
-  DefaultFloatingPoint &operator=(const DefaultFloatingPoint &) = delete;
-  ~DefaultFloatingPoint() { std::fesetenv(&Hosts); }
-
-private:
-  std::fenv_t Hosts;
-};
 
 } // namespace
 
@@ -45,7 +31,9 @@ Launch::Launch(const cuke_rt_sim_kernel &Kernel, Dim3 Grid, Dim3 Block,
 }
 
 void Launch::run(std::minstd_rand &Random) {
-  const DefaultFloatingPoint Environment;
+  // A GPU neither sees the host's rounding mode nor raises its flags.
+  const SavedFloatingPoint Hosts;
+  std::fesetenv(FE_DFL_ENV);
   std::vector<void *> Slots;
   Slots.reserve(Arguments.size());
   for (std::string &Argument : Arguments)
