@@ -1,11 +1,10 @@
 /// Reads the CUKE_ variables and the processor's features, once.
 #include "runtime/Settings.h"
 
+#include "runtime/Environment.h"
 #include "runtime/SavedErrno.h"
 #include <algorithm>
 #include <atomic>
-#include <cstdio>
-#include <cstdlib>
 #include <cuke/abi.h>
 #include <pthread.h>
 #include <string_view>
@@ -17,11 +16,6 @@ namespace {
 /// before main.
 constinit std::atomic<unsigned> Settings = 0;
 constinit DeviceSettings ForDevices{};
-
-bool isOn(const char *Name) {
-  const std::string_view Value = variable(Name);
-  return !Value.empty() && Value != "0";
-}
 
 DeviceSettings readDevice() {
   const std::string_view Name = variable("CUKE_DEVICE");
@@ -90,19 +84,6 @@ void readSettings() {
 }
 
 } // namespace
-
-std::string_view variable(const char *Name) {
-  const char *Value = std::getenv(Name);
-  return Value ? Value : "";
-}
-
-void reject(const char *Name, const char *Reason) {
-  std::fflush(stdout);
-  std::fprintf(stderr, "cuke: error: %s=%s: %s\n", Name, std::getenv(Name),
-               Reason);
-  std::fflush(stderr);
-  std::_Exit(EXIT_FAILURE);
-}
 
 DeviceSettings deviceSettings() {
   if (!Settings.load(std::memory_order_acquire))

@@ -1,15 +1,7 @@
 #ifndef CUKE_RUNTIME_SETTINGS_H
 #define CUKE_RUNTIME_SETTINGS_H
 
-#include <string_view>
-
 namespace cuke::runtime {
-
-/// Of the environment. Empty if it is not set.
-std::string_view variable(const char *Name);
-/// Ends the program over the value of a variable. It skips the exit handlers,
-/// which may call kernels or already be running.
-[[noreturn]] void reject(const char *Name, const char *Reason);
 
 enum class DeviceUse { Never, WhereFaster, Always };
 

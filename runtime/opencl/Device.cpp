@@ -1,5 +1,6 @@
 #include "runtime/opencl/Device.h"
 
+#include "runtime/Environment.h"
 #include "runtime/Ranks.h"
 #include <algorithm>
 #include <cstdlib>
@@ -22,13 +23,12 @@ Device deviceOf(PlatformId Vendor, DeviceId Id) {
   const Bits Floats = Number(FloatSupport);
   const auto VendorName =
       infoOf<std::string>(api().GetPlatformInfo, Vendor, PlatformName);
-  const char *AsGpu = std::getenv("CUKE_OPENCL_AS_GPU");
   return {
       .Id = Id,
       .Name = VendorName + ": " + Text(DeviceName),
       .Version = Text(DeviceVersion) + " " + Text(DriverVersion),
       .IsCpu = (Number(DeviceType) & (TypeCpu | TypeGpu)) == TypeCpu &&
-               !(AsGpu && *AsGpu == '1'),
+               !isOn("CUKE_OPENCL_AS_GPU"),
       .Cores = infoOf<unsigned>(api().GetDeviceInfo, Id, ComputeUnits),
       .GlobalBytes = Number(GlobalMemory),
       .LocalBytes = Number(LocalMemory),

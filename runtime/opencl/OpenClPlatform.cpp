@@ -1,4 +1,5 @@
 /// One OpenCL device, with one context for the whole process.
+#include "runtime/Environment.h"
 #include "runtime/Settings.h"
 #include "runtime/device/Platform.h"
 #include "runtime/opencl/Buffers.h"

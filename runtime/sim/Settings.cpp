@@ -1,9 +1,8 @@
 #include "runtime/sim/Settings.h"
 
+#include "runtime/Environment.h"
 #include <algorithm>
 #include <charconv>
-#include <cstdio>
-#include <cstdlib>
 
 namespace cuke::runtime::sim {
 namespace {
@@ -23,14 +22,14 @@ std::optional<unsigned long long> numberIn(std::string_view Text) {
 
 template <typename T>
 T readVariable(const char *Name, T Default,
-               std::optional<T> (*Parse)(std::string_view), const char *Form) {
-  const char *Text = std::getenv(Name);
-  if (!Text || !*Text)
+               std::optional<T> (*Parse)(std::string_view),
+               const char *Remedy) {
+  const std::string_view Text = variable(Name);
+  if (Text.empty())
     return Default;
   if (std::optional<T> Value = Parse(Text))
     return *Value;
-  std::fprintf(stderr, "cuke: %s is '%s', but must be %s\n", Name, Text, Form);
-  std::abort();
+  reject(Name, Remedy);
 }
 
 } // namespace
@@ -61,11 +60,12 @@ void InjectedFault::pass(std::string_view Reached) {
 Settings::Settings()
     : Fault(readVariable<InjectedFault>(
           "CUKE_SIM_FAULT", {}, InjectedFault::parse,
-          "STEP:ERROR or STEP:ERROR:N, as in cuInit:CUDA_ERROR_NO_DEVICE")),
+          "it must be STEP:ERROR or STEP:ERROR:N, as in "
+          "cuInit:CUDA_ERROR_NO_DEVICE")),
       MemoryBytes(readVariable("CUKE_SIM_MEMORY", ~0ULL, numberIn,
-                               "a number of bytes")),
-      Seed(readVariable("CUKE_SIM_SEED", 0ULL, numberIn, "a number")),
-      PrintsStatistics(
-          readVariable("CUKE_SIM_STATS", 0ULL, numberIn, "0 or 1") != 0) {}
+                               "it must be a number of bytes")),
+      Seed(
+          readVariable("CUKE_SIM_SEED", 0ULL, numberIn, "it must be a number")),
+      PrintsStatistics(isOn("CUKE_SIM_STATS")) {}
 
 } // namespace cuke::runtime::sim

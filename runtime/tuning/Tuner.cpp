@@ -1,9 +1,9 @@
 #include "runtime/tuning/Tuner.h"
 
 #include "runtime/CacheFile.h"
+#include "runtime/Environment.h"
 #include "runtime/SavedErrno.h"
 #include "runtime/SavedFloatingPoint.h"
-#include "runtime/Settings.h"
 #include "runtime/tuning/Notation.h"
 #include <algorithm>
 #include <atomic>

@@ -21,6 +21,9 @@
 // GPU:      cuke: churn device=sim launches=2
 // GPU-NEXT: right answer
 //
+// RUN: %{run} CUKE_SIM_MEMORY=1G not %t 2>&1 | FileCheck %s --check-prefix=SETTING
+// SETTING: cuke: error: CUKE_SIM_MEMORY=1G: it must be a number of bytes
+//
 // There is no driver: this copy of the runtime has no sim beside it.
 // RUN: rm -rf %t.lib && mkdir %t.lib && cp -L %prefix/lib/libcuke_rt.so.? %t.lib
 // RUN: cuke-rewrite --targets=sim %s -o %t.cpp -- -std=c++20 %cuke_include
