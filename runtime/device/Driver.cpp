@@ -2,8 +2,8 @@
 
 #include "runtime/SavedErrno.h"
 #include "runtime/Settings.h"
+#include "runtime/Symbols.h"
 #include "runtime/device/DriverLibrary.h"
-#include <dlfcn.h>
 #include <iterator>
 
 namespace cuke::runtime::device {
@@ -23,17 +23,19 @@ Binding bindDriver() {
             {cuda::Result::SharedObjectInitFailed,
              deviceSettings().Simulated
                  ? "load libcuke_sim.so, which belongs beside libcuke_rt.so"
-                 : "load the CUDA driver, libcuda.so.1"}};
-  auto Find = [&]<typename Fn>(Fn *&Entry, const char *Symbol) {
-    Entry = reinterpret_cast<Fn *>(dlsym(Handle, Symbol));
-    if (!Entry)
-      Result.Failure = {cuda::Result::CallRequiresNewerDriver,
-                        "use a driver for a CUDA older than 12"};
+                 : "load the CUDA driver, libcuda.so.1; install NVIDIA's "
+                   "driver, or set CUKE_DEVICE=cpu",
+             loadersComplaint()}};
+  const auto Find = [&](auto &Entry, const char *Symbol) {
+    if (!Result.Failure.Action && !bindSymbol(Handle, Symbol, Entry))
+      Result.Failure = {
+          cuda::Result::CallRequiresNewerDriver,
+          "use a driver for a CUDA older than 12; update the driver",
+          loadersComplaint()};
   };
 #define CUKE_DRIVER_FUNCTION(Name, Symbol, Parameters)                         \
   Find(Result.Functions.Name, #Symbol);
 #include "runtime/device/DriverApi.def"
-  dlerror();
   return Result;
 }
 
@@ -46,7 +48,8 @@ const Binding &binding() {
 
 const cuda::Api &driver() {
   const Binding &Bound = binding();
-  check(Bound.Failure.Code, Bound.Failure.Action);
+  if (Bound.Failure.Action)
+    throw Fault(Bound.Failure);
   return Bound.Functions;
 }
 

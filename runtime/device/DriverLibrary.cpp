@@ -121,7 +121,6 @@ void *openDriver() {
     std::snprintf(Path, sizeof Path, "%s/%s", OwnFolder, SimName);
     Handle = dlopen(Path, RTLD_NOW);
   }
-  dlerror();
   if (Handle)
     DriverSeen.store(true, std::memory_order_relaxed);
   return Handle;

@@ -17,7 +17,7 @@ bool usesOpenCl();
 /// unless the program has opened libraries of its own.
 bool driverIsInProcess();
 
-/// A handle for dlsym, or null.
+/// A handle for dlsym, or null, with the reason left to dlerror.
 void *openDriver();
 
 /// False if there is no driver in the process, or \p At is in the program's

@@ -3,6 +3,10 @@
 
 #include "runtime/device/DriverApi.h"
 #include <cuke/device_abi.h>
+#include <dlfcn.h>
+#include <mutex>
+#include <set>
+#include <string>
 
 namespace cuke::runtime::device {
 
@@ -17,6 +21,21 @@ struct Fault {
   /// Further lines, such as a compiler's log.
   const char *Detail = nullptr;
 };
+
+/// A copy of \p Text for a Fault. Each distinct one is kept once.
+inline const char *lasting(const std::string &Text) {
+  static std::mutex Lock;
+  static auto &Texts = *new std::set<std::string>;
+  const std::lock_guard Guard(Lock);
+  return Texts.insert(Text).first->c_str();
+}
+
+/// Takes the reason why dlopen or dlsym has just failed, for a Fault. May be
+/// null.
+inline const char *loadersComplaint() {
+  const char *Text = dlerror();
+  return Text ? lasting(Text) : nullptr;
+}
 
 inline void check(cuda::Result Code, const char *Action) {
   if (Code != cuda::Result::Success)

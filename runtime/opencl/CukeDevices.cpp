@@ -16,6 +16,8 @@ int main(int Argc, char **) {
   } catch (const device::Fault &Cause) {
     std::fprintf(stderr, "cuke-devices: error: cannot %s: %s\n", Cause.Action,
                  opencl::describe(Cause.Code).first);
+    if (Cause.Detail)
+      std::fprintf(stderr, "%s\n", Cause.Detail);
     return 1;
   }
 }

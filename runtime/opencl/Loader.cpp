@@ -1,29 +1,31 @@
 #include "runtime/opencl/Loader.h"
 
-#include <dlfcn.h>
-#include <mutex>
-#include <set>
+#include "runtime/Symbols.h"
 
 namespace cuke::runtime::opencl {
 namespace {
+
+device::Fault tooOld() {
+  return faultOf(PlatformNotFound, "use an OpenCL older than 1.2; update it",
+                 device::loadersComplaint());
+}
 
 Api bindLoader() {
   // Tools such as Oclgrind put theirs into the program.
   void *Library = RTLD_DEFAULT;
   if (!dlsym(Library, "clGetPlatformIDs")) {
     Library = dlopen("libOpenCL.so.1", RTLD_NOW);
-    dlerror();
+    const char *Complaint = device::loadersComplaint();
     if (!Library)
-      throw faultOf(PlatformNotFound, "load OpenCL's library, libOpenCL.so.1");
+      throw faultOf(PlatformNotFound,
+                    "load OpenCL's library, libOpenCL.so.1; install it, or set "
+                    "CUKE_DEVICE=cpu",
+                    Complaint);
   }
   Api Bound{};
-  auto Find = [&]<typename Fn>(Fn *&Entry, const char *Symbol) {
-    Entry = reinterpret_cast<Fn *>(dlsym(Library, Symbol));
-    if (!Entry)
-      throw faultOf(PlatformNotFound, "use an OpenCL older than 1.2");
-  };
 #define CUKE_OPENCL_FUNCTION(Result, Name, Parameters)                         \
-  Find(Bound.Name, "cl" #Name);
+  if (!bindSymbol(Library, "cl" #Name, Bound.Name))                            \
+    throw tooOld();
 #include "runtime/opencl/Api.def"
   return Bound;
 }
@@ -56,13 +58,6 @@ std::pair<const char *, int> describe(cuda::Result Code) {
   default:
     return {lasting("OpenCL error " + std::to_string(Number)), Number};
   }
-}
-
-const char *lasting(const std::string &Text) {
-  static std::mutex Lock;
-  static auto &Texts = *new std::set<std::string>;
-  const std::lock_guard Guard(Lock);
-  return Texts.insert(Text).first->c_str();
 }
 
 } // namespace cuke::runtime::opencl

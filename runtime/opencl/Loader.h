@@ -20,6 +20,8 @@ struct _cl_program;
 
 namespace cuke::runtime::opencl {
 
+using device::lasting;
+
 using Bits = uint64_t;
 using Status = int;
 using BufferId = _cl_mem *;
@@ -52,9 +54,6 @@ inline void check(Status Code, const char *Action) {
 
 /// OpenCL's name and number for the code of a Fault.
 std::pair<const char *, int> describe(cuda::Result Code);
-
-/// A copy of \p Text for a Fault. Each distinct one is kept once.
-const char *lasting(const std::string &Text);
 
 /// The answer of \p Ask, one of the functions `Get...Info`.
 template <typename Value, typename... Subject>

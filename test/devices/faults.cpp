@@ -13,7 +13,7 @@
 // CPU:        cuke: churn device=cpu
 // CPU-NEXT:   right answer
 // CHECK:      cuke: kernel 'churn' cannot {{.*}}: [[ERROR]]
-// CHECK-NEXT: churn [[ERROR]], memory intact
+// CHECK:      churn [[ERROR]], memory intact
 // ABORT:      cuke: kernel 'cannot_throw' cannot {{.*}}: [[ERROR]]
 //
 // Without a fault, `auto` does take the GPU for this call.
@@ -30,6 +30,15 @@
 // RUN: %gxx %cuke_include %t.cpp %t.lib/* -Wl,-rpath,%t.lib -o %t.alone
 // RUN: %{run} %t.alone 2>&1 | FileCheck %s --check-prefix=CPU
 // RUN: %{run} CUKE_DEVICE=cuda %t.alone | FileCheck %s -DERROR=CUDA_ERROR_SHARED_OBJECT_INIT_FAILED
+// RUN: %{run} CUKE_DEVICE=cuda %t.alone | FileCheck %s --check-prefix=LOADER
+// LOADER:      cannot load libcuke_sim.so
+// LOADER-NEXT: libcuke_sim.so: cannot open shared object file
+//
+// The driver lacks a function.
+// RUN: %gxx -shared -xc++ /dev/null -o %t.lib/libcuke_sim.so
+// RUN: %{run} CUKE_DEVICE=cuda %t.alone | FileCheck %s --check-prefix=SYMBOL
+// SYMBOL:      cannot use a driver for a CUDA older than 12; update the driver
+// SYMBOL-NEXT: undefined symbol: cu
 //
 // There is too little memory.
 // REDEFINE: %{fault} = CUKE_SIM_MEMORY=4096
