@@ -5,6 +5,7 @@
 #include <atomic>
 #include <map>
 #include <mutex>
+#include <set>
 #include <vector>
 
 namespace cuke::runtime::device {
@@ -82,6 +83,20 @@ const cuke_rt_image *bestImage(const cuke_rt_image *Images,
         (!Best || Each->architecture > Best->architecture))
       Best = Each;
   return Best;
+}
+
+Fault noImageFor(const cuke_rt_image *Images, unsigned Architecture) {
+  std::set<unsigned> Built;
+  for (const cuke_rt_image *Each = Images; Each->bytes; ++Each)
+    if (isForCuda(*Each))
+      Built.insert(Each->architecture);
+  std::string List;
+  for (const unsigned Each : Built)
+    List += (List.empty() ? "sm_" : ", sm_") + std::to_string(Each);
+  const std::string Own = "sm_" + std::to_string(Architecture);
+  return {cuda::Result::NoBinaryForGpu,
+          lasting("run on " + Own + ", as it was built for " + List + "; add " +
+                  Own + " to the option 'cuda-arch'")};
 }
 
 const char *nameOfCudaError(cuda::Result Code) {
@@ -254,6 +269,8 @@ class CudaPlatform final : public Platform {
                 bestImage(Module.images, For.Architecture, IsPtx);
             Image && Code != cuda::Result::Success)
           Code = driver().ModuleLoadData(&Handle, Image->bytes);
+    if (Code == cuda::Result::NoBinaryForGpu && !deviceSettings().Simulated)
+      throw noImageFor(Module.images, For.Architecture);
     check(Code, "load its code on the device");
     return Handle;
   }

@@ -16,9 +16,10 @@ struct Fault {
   /// CUDA's words for the faults that the runtime tells apart or raises itself,
   /// and otherwise the platform's own number.
   cuda::Result Code;
-  /// Follows "cannot". Both texts live for ever.
+  /// Follows "cannot". It lives for ever.
   const char *Action;
-  /// Further lines, such as a compiler's log.
+  /// Further lines, such as a compiler's log. They last at least until the
+  /// thread's next fault.
   const char *Detail = nullptr;
 };
 

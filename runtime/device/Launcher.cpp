@@ -82,7 +82,10 @@ Address Launcher::moveToDevice(unsigned long long &Base, const Plan &Bytes) {
   if (const std::optional<Allocation> Own = OnDevice.find(Low);
       !Own->IsManaged && Own->Ordinal != On.Facts.Ordinal)
     throw Fault{cuda::Result::NotSupported,
-                "use the memory of two devices at once"};
+                lasting("use the memory of device " +
+                        std::to_string(Own->Ordinal) +
+                        " while it runs on device " +
+                        std::to_string(On.Facts.Ordinal))};
   return Low;
 }
 

@@ -1,6 +1,7 @@
 #include "runtime/device/MemoryPool.h"
 
 #include "runtime/device/Platform.h"
+#include <cstdio>
 
 namespace cuke::runtime::device {
 namespace {
@@ -9,6 +10,15 @@ constexpr Address AllocationUnit = 512;
 /// Lets small calls of several sizes take turns without the driver's help.
 constexpr Address IdleAllowance = 64 << 10;
 constexpr size_t MaxIdleBlocks = 256;
+
+Fault outOfMemory(unsigned long long Asked, unsigned long long Used) {
+  // Not `lasting`: a program may outlive this fault with ever new numbers.
+  static constinit thread_local char Detail[96] = "";
+  std::snprintf(Detail, sizeof Detail,
+                "it asked for %llu bytes, with %llu in use by cuke", Asked,
+                Used);
+  return {cuda::Result::OutOfMemory, "allocate device memory", Detail};
+}
 
 } // namespace
 
@@ -35,7 +45,7 @@ Range MemoryPool::acquire(Address Size) {
     Memory = platform().allocate(Size);
   }
   if (!Memory)
-    throw Fault{cuda::Result::OutOfMemory, "allocate device memory"};
+    throw outOfMemory(Size, UsedBytes);
   UsedBytes += Size;
   return {Memory, Memory + Size};
 }

@@ -44,6 +44,8 @@
 // REDEFINE: %{fault} = CUKE_SIM_MEMORY=4096
 // REDEFINE: %{error} = OUT_OF_MEMORY
 // RUN: %{both}
+// RUN: %{run} CUKE_DEVICE=cuda %t | FileCheck %s --check-prefix=BYTES
+// BYTES: it asked for 4{{[0-9]{5} }}bytes, with 0 in use by cuke
 //
 // The driver is a stub, or too old.
 // REDEFINE: %{error} = STUB_LIBRARY
