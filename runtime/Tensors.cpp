@@ -110,9 +110,7 @@ void notifyOfTensor(TensorBlock *Block, TensorBlock::event What) {
     if (What != TensorBlock::freed)
       return device::bringHome(*Block, What == TensorBlock::host_writes);
   } catch (const device::Fault &Cause) {
-    cuke_rt_call Call = {"a tensor", nullptr, nullptr, 0, 0, 0, nullptr};
-    device::fail(Call, Cause);
-    cuke_rt_raise(&Call, /*can_throw=*/true);
+    device::report(nullptr, Cause, /*CanThrow=*/true);
   }
   if (Block->state() & TensorBlock::copied)
     device::dropCopy(*Block);

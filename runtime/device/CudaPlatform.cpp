@@ -106,6 +106,8 @@ const char *nameOfCudaError(cuda::Result Code) {
     return "CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER";
   case cuda::Result::NoBinaryForGpu:
     return "CUDA_ERROR_NO_BINARY_FOR_GPU";
+  case cuda::Result::NotInitialized:
+    return "CUDA_ERROR_NOT_INITIALIZED";
   case cuda::Result::OutOfMemory:
     return "CUDA_ERROR_OUT_OF_MEMORY";
   case cuda::Result::SharedObjectInitFailed:

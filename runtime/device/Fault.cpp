@@ -15,18 +15,20 @@ namespace {
 /// A call fails and raises on one thread, so this needs no allocation.
 constinit thread_local Fault LastFault{};
 
-[[noreturn]] void report(const char *Kernel, Fault Cause, bool CanThrow) {
+} // namespace
+
+void report(const char *Kernel, Fault Cause, bool CanThrow) {
   const auto [Name, Number] = platform().describe(Cause.Code);
+  const std::string Subject =
+      Kernel ? std::string("kernel '") + Kernel + "' " : "";
   const std::string Message =
-      std::string("cuke: kernel '") + Kernel + "' cannot " + Cause.Action +
-      ": " + Name + (Cause.Detail ? std::string("\n") + Cause.Detail : "");
+      "cuke: " + Subject + "cannot " + Cause.Action + ": " + Name +
+      (Cause.Detail ? std::string("\n") + Cause.Detail : "");
   if (CanThrow)
-    throw device_error(Message.c_str(), Kernel, Name, Number);
+    throw device_error(Message.c_str(), Kernel ? Kernel : "", Name, Number);
   std::fprintf(stderr, "%s\n", Message.c_str());
   std::abort();
 }
-
-} // namespace
 
 cuke_rt_outcome fail(cuke_rt_call &Call, Fault Cause) noexcept {
   LastFault = Cause;

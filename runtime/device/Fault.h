@@ -43,6 +43,10 @@ inline void check(cuda::Result Code, const char *Action) {
     throw Fault{Code, Action};
 }
 
+/// Throws cuke::device_error, or else prints it and aborts. \p Kernel is null
+/// for a fault outside any.
+[[noreturn]] void report(const char *Kernel, Fault Cause, bool CanThrow);
+
 /// Leaves \p Cause in \p Call, for cuke_rt_raise.
 cuke_rt_outcome fail(cuke_rt_call &Call, Fault Cause) noexcept;
 

@@ -1,5 +1,7 @@
 #include "runtime/device/TensorCopies.h"
 
+#include "runtime/SavedErrno.h"
+#include "runtime/device/DriverLibrary.h"
 #include "runtime/device/HostMemory.h"
 #include <pthread.h>
 
@@ -7,6 +9,10 @@ namespace cuke::runtime::device {
 namespace {
 
 void download(TensorCopy &Copy) {
+  if (isForkedChild())
+    throw Fault{
+        cuda::Result::NotInitialized,
+        "read a tensor that its device did not give back before a fork"};
   const GpuScope On(Allocation{{}, Copy.Owner, 0, false});
   if (&*On != Copy.On)
     throw Fault{cuda::Result::NotInitialized,
@@ -28,11 +34,17 @@ void download(TensorCopy &Copy) {
 }
 
 /// A child process cannot use the device.
-void bringAllHome() {
+void bringAllHome() noexcept {
+  const SavedErrno Errno;
   TensorCopies &All = TensorCopies::instance();
   const std::lock_guard Guard(All.Lock);
-  while (!All.ByBlock.empty())
-    notifyOfTensor(All.ByBlock.begin()->first, TensorBlock::host_writes);
+  for (auto Next = All.ByBlock.begin(); Next != All.ByBlock.end();) {
+    try {
+      bringHome(*Next++->first, /*Drop=*/true);
+    } catch (...) { // NOLINT(bugprone-empty-catch)
+      // fork cannot throw. The block stays stale, so its reader gets the error.
+    }
+  }
 }
 
 } // namespace
@@ -61,7 +73,7 @@ void bringHome(TensorBlock &Block, bool Drop) {
 void dropCopy(TensorBlock &Block) noexcept {
   TensorCopies &All = TensorCopies::instance();
   const std::lock_guard Guard(All.Lock);
-  if (const auto Node = All.ByBlock.extract(&Block))
+  if (const auto Node = All.ByBlock.extract(&Block); Node && !isForkedChild())
     Node.mapped().On->Memory.release(Node.mapped().Bytes.Place.Memory);
   Block.clear(TensorBlock::stale | TensorBlock::copied);
 }

@@ -21,7 +21,8 @@ public:
       : std::runtime_error(message), kernel_(kernel), error_name_(error_name),
         error_code_(error_code) {}
 
-  // The name of the function marked [[cuke::kernel]].
+  // The name of the function marked [[cuke::kernel]]. Empty if a tensor's
+  // elements could not be fetched from the device.
   const char *kernel() const noexcept { return kernel_.what(); }
   // CUDA's or OpenCL's own, such as "CUDA_ERROR_OUT_OF_MEMORY".
   const char *error_name() const noexcept { return error_name_.what(); }
