@@ -4,6 +4,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cuke/abi.h>
+#include <pthread.h>
 #include <span>
 #include <string>
 #include <utility>
@@ -211,10 +212,24 @@ void Checker::note(Deed Now, const char *Name, const long long *Numbers) {
   }
 }
 
-/// Never destroyed, since exit handlers may launch.
+/// Under a key, since destructors and exit handlers may launch after those of
+/// `thread_local` objects have run.
 Checker &ownChecker() {
-  static thread_local Checker &Own = *new Checker;
-  return Own;
+  static const pthread_key_t Key = [] {
+    pthread_key_t Made{};
+    if (pthread_key_create(&Made, [](void *Own) {
+          delete static_cast<Checker *>(Own);
+        }) != 0) {
+      std::fputs("cuke: cannot check a launch, as no pthread key is left\n",
+                 stderr);
+      std::abort();
+    }
+    return Made;
+  }();
+  auto *Own = static_cast<Checker *>(pthread_getspecific(Key));
+  if (!Own)
+    pthread_setspecific(Key, Own = new Checker);
+  return *Own;
 }
 
 } // namespace
