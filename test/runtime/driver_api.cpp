@@ -1,8 +1,9 @@
 // cuke's own declarations of the driver API agree with the toolkit's.
-// RUN: %nvcc -std=c++20 -I%S/../.. -c %s -o %t.o
+// RUN: %nvcc -std=c++20 -DNEEDS_CUDA_H -I%S/../.. -c %s -o %t.o
 // REQUIRES: cuda
 
-#if __has_include(<cuda.h>) // The linter may run without the toolkit.
+// The linter may run without the toolkit.
+#if defined(NEEDS_CUDA_H) || __has_include(<cuda.h>)
 #include "runtime/device/DriverApi.h"
 #include <cuda.h>
 #include <type_traits>

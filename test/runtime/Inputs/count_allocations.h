@@ -3,6 +3,7 @@
 #define CUKE_TEST_COUNT_ALLOCATIONS_H
 
 #include <atomic>
+#include <cerrno>
 #include <cstdlib>
 
 inline std::atomic<long> allocations;
@@ -26,6 +27,12 @@ void *calloc(std::size_t count, std::size_t size) noexcept {
 void *aligned_alloc(std::size_t alignment, std::size_t size) noexcept {
   ++allocations;
   return __libc_memalign(alignment, size);
+}
+
+int posix_memalign(void **memory, std::size_t alignment,
+                   std::size_t size) noexcept {
+  *memory = aligned_alloc(alignment, size);
+  return *memory ? 0 : ENOMEM;
 }
 }
 // NOLINTEND(bugprone-reserved-identifier, misc-definitions-in-headers, readability-identifier-naming)
