@@ -122,8 +122,9 @@ int main() {
     sentinel(p, n, -1);
     std::vector<int> b(n);
     periodic(p, b.data(), n);
+    show("periodic", b);
     halved(p, b.data(), n);
-    show("neighbours", b);
+    show("halved", b);
     blocked(p, n);
     flattened(p, n / 11, 11);
     show("wrapping", wrapping(p, 3, 200));

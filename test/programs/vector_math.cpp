@@ -22,8 +22,10 @@ template <class T>
 
 template <class T> int wrong(T got, long double exact) {
   const T want = T(exact), ulp = std::nextafter(want, T(INFINITY)) - want;
+  const bool is_special = std::isinf(want) || want == 0;
   if (std::isnan(want) ? std::isnan(got)
-                       : got == want || std::abs(got - exact) <= 4 * ulp)
+      : is_special     ? got == want && std::signbit(got) == std::signbit(want)
+                       : std::abs(got - exact) <= 4 * ulp)
     return 0;
   std::printf("%La is not %La\n", (long double)got, exact);
   return 1;

@@ -1,5 +1,6 @@
 // Inputs and digests. The numbers are small and whole, so that sums are exact
 // in any order and outputs can be compared bit for bit.
+#include <concepts>
 #include <cstdio>
 #include <cstring>
 #include <vector>
@@ -23,6 +24,8 @@ inline unsigned long long digest(double value) {
     std::memcpy(&bits, &value, sizeof bits);
   return bits ^ bits >> 32;
 }
+
+unsigned long long digest(std::integral auto value) { return value; }
 
 template <class T> unsigned long long digest(const std::vector<T> &values) {
   unsigned long long hash = 0;
