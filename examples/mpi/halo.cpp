@@ -1,8 +1,10 @@
 // Heat on a plate whose rows are dealt to ranks. Before each step, neighbours
 // exchange the rows along their border.
 //
-//   OMPI_CXX=clang++-19 mpicxx -std=c++20 -O2 -fplugin=libcuke.so halo.cpp
-//   -lcuke_rt mpirun -n 4 ./a.out
+//   export OMPI_CXX=clang++-19
+//   mpicxx -std=c++20 -O2 -fplugin=libcuke.so halo.cpp -lcuke_rt
+//
+//   mpirun -n 4 ./a.out
 #include "world.h"
 #include <bit>
 #include <cstdio>

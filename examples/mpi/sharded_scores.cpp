@@ -1,8 +1,10 @@
 // Link prediction in a knowledge graph whose entities are dealt to ranks: for
 // each (head, relation), the tail with the best TransE score.
 //
-//   OMPI_CXX=clang++-19 mpicxx -std=c++20 -O2 -fplugin=libcuke.so
-//   sharded_scores.cpp -lcuke_rt mpirun -n 4 ./a.out
+//   export OMPI_CXX=clang++-19
+//   mpicxx -std=c++20 -O2 -fplugin=libcuke.so sharded_scores.cpp -lcuke_rt
+//
+//   mpirun -n 4 ./a.out
 #include "world.h"
 #include <cmath>
 #include <cstdio>
