@@ -98,3 +98,9 @@ if {"avx2", "fma"} <= flags:
     config.available_features.add("avx2")
 if {"avx512f", "avx512dq", "avx512bw", "avx512vl"} <= flags:
     config.available_features.add("avx512")
+
+# Tests that run everywhere still pass without these.
+wanted = ["cuda", "pocl"]
+wanted += ["avx2", "avx512"] if "x86_64" in config.available_features else []
+for name in sorted(set(wanted) - config.available_features):
+    lit_config.warning(f"no {name}: its steps are skipped")
