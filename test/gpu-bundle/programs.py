@@ -63,7 +63,8 @@ class Program:
     @property
     def must_use_device(self) -> bool:
         launches = self.folder in (THREAD_TESTS, THREAD_WORKLOADS, THREAD_EXAMPLES)
-        return launches or self.has_line("// RUN: %ran_on_sim")
+        runs = ("ran_on_sim", "same_everywhere", "same_on_sim")
+        return launches or any(self.has_line(f"// RUN: %{run}") for run in runs)
 
     @property
     def is_left_out(self) -> bool:
