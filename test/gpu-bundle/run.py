@@ -22,7 +22,7 @@ from timing import CARD, Timer, find_cuda_peers, measure_card
 
 T = TypeVar("T")
 
-# Leaves time to write the results and clean up within 8 minutes.
+# The default, in seconds.
 GPU_TIME_LIMIT = 460
 
 

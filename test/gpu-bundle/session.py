@@ -114,7 +114,7 @@ class Session:
 
     def record(self, subject: object, step: str, status: Status, detail: str) -> None:
         self.results.checks.append(Check(str(subject), step, status, detail))
-        # At once, in case the machine is taken away before the table is written.
+        # At once, so that a run that is killed still shows it.
         if status == "failed":
             print(f"{status}: {subject}: {step}: {detail}", file=sys.stderr)
 

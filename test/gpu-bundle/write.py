@@ -14,7 +14,6 @@ from programs import FOLDERS, THREAD_EXAMPLES, THREAD_WORKLOADS, Program, find_p
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
-SIZE_LIMIT = 64 << 20
 
 
 def copy_sources(bundle: Path, programs: list[Program]) -> None:
@@ -80,8 +79,6 @@ def main() -> None:
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             list(pool.map(lambda each: rewrite(bundle, each, rewriter), programs))
         size = sum(path.stat().st_size for path in bundle.rglob("*"))
-        if size >= SIZE_LIMIT:
-            raise SystemExit(f"error: {size >> 20} MiB is too much; try --only")
         shutil.move(bundle, arguments.folder)
     print(f"{arguments.folder}: {len(programs)} programs, {size / (1 << 20):.1f} MiB")
 
