@@ -12,8 +12,8 @@ from functools import partial
 from pathlib import Path
 
 import peers
+from peers import TOLERANCE, WORKLOADS, processor_name
 from presenting import markdown, shown
-from speed import ROOT, TOLERANCE, WORKLOADS, processor_name
 
 HERE = peers.HERE / "opencl"
 NAMES = ["saxpy", "dot", "elementwise_chain", "black_scholes"]
@@ -90,21 +90,10 @@ def parse_arguments() -> argparse.Namespace:
         prog="test/bench/opencl-speed", description=__doc__
     )
     parser.add_argument("names", nargs="*", metavar="WORKLOAD", help=", ".join(NAMES))
-    parser.add_argument("--runs", type=int, default=3, help="the best counts")
     parser.add_argument("--scale", default="1", help="times the usual work")
-    parser.add_argument(
-        "--prefix", type=Path, default=ROOT / "build", help="where cuke is"
-    )
-    parser.add_argument(
-        "--write", type=Path, metavar="FILE", help="such as docs/opencl-speed.md"
-    )
-    options = parser.parse_args()
+    options = peers.parse_options(parser, runs=3, write="such as docs/opencl-speed.md")
     if unknown := set(options.names) - set(NAMES):
         parser.error(f"no workload is called '{min(unknown)}'")
-    if options.runs < 1:
-        parser.error("--runs must be positive")
-    if not (options.prefix / "lib/libcuke.so").exists():
-        parser.error(f"'{options.prefix}' has no lib/libcuke.so")
     return options
 
 

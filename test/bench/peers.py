@@ -1,11 +1,17 @@
 """Builds and runs a workload under cuke and under each of its peers."""
 
+import argparse
 import os
+import re
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[1]
+WORKLOADS = HERE.parent / "workloads"
+# Peers round as they like, and a sum of floats has few digits.
+TOLERANCE = 1e-3
 AUTOMATIC = ["clang", "polly", "gcc"]
 PEERS = ["plain", *AUTOMATIC, "expert"]
 CLANG = ["clang++-19", "-std=c++20", "-w"]
@@ -19,6 +25,42 @@ CORES = len(os.sched_getaffinity(0))
 class Run:
     printed: dict[str, float]
     peak_bytes: int
+
+
+def processor_name() -> str:
+    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    return model[1] if model else "an unnamed processor"
+
+
+def parse_options(
+    parser: argparse.ArgumentParser, runs: int | None, write: str, folder: bool = False
+) -> argparse.Namespace:
+    """Adds what all benchmarks take, and checks it before anything is measured.
+
+    `runs` is the default of --runs, or None for no such option. `write` is the
+    help of --write, which names a file, or else a `folder`.
+    """
+    if runs:
+        parser.add_argument(
+            "--runs", type=int, default=runs, help="the best of this many counts"
+        )
+    parser.add_argument(
+        "--prefix", type=Path, default=ROOT / "build", help="where cuke is"
+    )
+    parser.add_argument(
+        "--write", type=Path, metavar="FOLDER" if folder else "FILE", help=write
+    )
+    options = parser.parse_args()
+    if runs and options.runs < 1:
+        parser.error("--runs must be positive")
+    if not (options.prefix / "lib/libcuke.so").exists():
+        parser.error(f"'{options.prefix}' has no lib/libcuke.so")
+    if path := options.write:
+        if folder and not path.is_dir():
+            parser.error("--write needs a folder that exists")
+        if not folder and (path.is_dir() or not path.parent.is_dir()):
+            parser.error("--write needs a file in a folder that exists")
+    return options
 
 
 def library(folder: Path, name: str) -> list[str]:

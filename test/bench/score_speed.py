@@ -12,8 +12,8 @@ from statistics import geometric_mean
 import numpy as np
 import peers
 import torch
+from peers import processor_name
 from presenting import markdown, shown
-from speed import ROOT, processor_name
 from tensor_speed import HERE, INCLUDE, agree
 from torch import Tensor
 
@@ -151,11 +151,7 @@ def cost_of_inspection(program: Path, batch: int) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="test/bench/score-speed", description=__doc__)
     parser.add_argument("--batches", nargs="+", type=int, default=[1024, 4096, 16384])
-    parser.add_argument(
-        "--prefix", type=Path, default=ROOT / "build", help="where cuke is"
-    )
-    parser.add_argument("--write", type=Path, metavar="FILE", help="for the tables")
-    options = parser.parse_args()
+    options = peers.parse_options(parser, runs=None, write="for the tables")
     if any(batch < 1 or batch % CHUNK for batch in options.batches):
         parser.error(f"a batch must be a positive multiple of {CHUNK}")
     cuke = [*peers.commands_for("cuke", "", options.prefix.resolve())[0], INCLUDE]

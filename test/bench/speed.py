@@ -9,12 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import peers
+from peers import TOLERANCE, WORKLOADS, processor_name
 from presenting import Machine, Result, chart, table
 
-ROOT = peers.HERE.parents[1]
-WORKLOADS = peers.HERE.parent / "workloads"
-# Peers round as they like, and a sum of floats has few digits.
-TOLERANCE = 1e-3
 # Rows, columns and depth.
 SHAPES = [(n, n, n) for n in (64, 257, 1024, 2048)]
 SHAPES += [(4096, 16, 1024), (16, 4096, 1024), (2048, 2048, 16), (32, 32, 32768)]
@@ -86,11 +83,6 @@ class Workload:
         return result
 
 
-def processor_name() -> str:
-    model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    return model[1] if model else "an unnamed processor"
-
-
 def measure_machine(folder: Path) -> Machine:
     command = [*peers.CLANG, "-O3", "-march=native", "-fopenmp"]
     peaks = peers.run(
@@ -105,26 +97,16 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="test/bench/speed", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="WORKLOAD", help=", ".join(known))
     parser.add_argument("--scale", type=float, default=1, help="times the usual work")
-    parser.add_argument(
-        "--runs", type=int, default=3, help="the best of this many counts"
-    )
     parser.add_argument("--peers", nargs="+", choices=peers.PEERS, default=peers.PEERS)
-    parser.add_argument(
-        "--prefix", type=Path, default=ROOT / "build", help="where cuke is"
+    options = peers.parse_options(
+        parser, runs=3, write="for speed.md and speed.svg, such as docs", folder=True
     )
-    parser.add_argument(
-        "--write",
-        type=Path,
-        metavar="FOLDER",
-        help="for speed.md and speed.svg, such as docs",
-    )
-    options = parser.parse_args()
     if unknown := set(options.names) - set(known):
         parser.error(f"there is no workload {', '.join(sorted(unknown))}")
-    if not options.scale > 0 or options.runs < 1:
-        parser.error("--scale and --runs must be positive")
-    if options.write and not (options.write.is_dir() and options.peers == peers.PEERS):
-        parser.error("--write needs a folder that exists, and all the peers")
+    if not options.scale > 0:
+        parser.error("--scale must be positive")
+    if options.write and options.peers != peers.PEERS:
+        parser.error("--write needs all the peers")
     options.names = options.names or known
     return options
 

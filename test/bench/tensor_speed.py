@@ -10,8 +10,8 @@ from statistics import geometric_mean
 
 import numpy as np
 import peers
+from peers import ROOT, TOLERANCE, WORKLOADS, processor_name
 from presenting import markdown, shown
-from speed import ROOT, TOLERANCE, WORKLOADS, processor_name
 
 HERE = peers.HERE / "tensors"
 INCLUDE = f"-I{ROOT}/runtime/include"
@@ -116,14 +116,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("--programs", nargs="*", choices=PROGRAMS, default=[*PROGRAMS])
     parser.add_argument("--forms", nargs="*", choices=FORMS, default=FORMS)
-    parser.add_argument("--runs", type=int, default=3, help="the best counts")
-    parser.add_argument(
-        "--prefix", type=Path, default=ROOT / "build", help="where cuke is"
-    )
-    parser.add_argument("--write", type=Path, metavar="FILE", help="for the tables")
-    options = parser.parse_args()
-    if options.runs < 1:
-        parser.error("--runs must be positive")
+    options = peers.parse_options(parser, runs=3, write="for the tables")
     return options
 
 

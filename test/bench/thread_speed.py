@@ -10,8 +10,8 @@ from statistics import geometric_mean
 
 import cubins
 import peers
+from peers import ROOT, TOLERANCE, WORKLOADS, processor_name
 from presenting import markdown, shown
-from speed import ROOT, TOLERANCE, WORKLOADS, processor_name
 
 HERE = peers.HERE / "threads"
 NAMES = sorted(path.stem for path in HERE.glob("*.cpp"))
@@ -118,20 +118,9 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("names", nargs="*", metavar="KERNEL", help=", ".join(NAMES))
     parser.add_argument("--only", choices=["cpu", "cuda"], help="one of the tables")
-    parser.add_argument("--runs", type=int, default=3, help="the best counts")
-    parser.add_argument(
-        "--prefix", type=Path, default=ROOT / "build", help="where cuke is"
-    )
-    parser.add_argument(
-        "--write", type=Path, metavar="FILE", help="such as docs/thread-speed.md"
-    )
-    options = parser.parse_args()
+    options = peers.parse_options(parser, runs=3, write="such as docs/thread-speed.md")
     if unknown := set(options.names) - set(NAMES):
         parser.error(f"no kernel is called '{min(unknown)}'")
-    if options.runs < 1:
-        parser.error("--runs must be positive")
-    if not (options.prefix / "lib/libcuke.so").exists():
-        parser.error(f"'{options.prefix}' has no lib/libcuke.so")
     return options
 
 

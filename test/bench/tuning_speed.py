@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import peers
-from speed import ROOT, WORKLOADS, processor_name
+from peers import WORKLOADS, processor_name
 
 FORMS = {"default": [], "tuned": ["-fplugin-arg-cuke-tune"]}
 
@@ -139,22 +139,11 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("names", nargs="*", metavar="WORKLOAD", help=", ".join(known))
     parser.add_argument("--device", choices=["cpu", "cuda", "opencl"], default="cpu")
     parser.add_argument("--scale", type=float, default=1, help="times the usual work")
-    parser.add_argument(
-        "--runs", type=int, default=4, help="the best of this many counts"
-    )
-    parser.add_argument(
-        "--prefix", type=Path, default=ROOT / "build", help="where cuke is"
-    )
-    parser.add_argument(
-        "--write", type=Path, metavar="FILE", help="such as docs/tuning-speed.md"
-    )
-    options = parser.parse_args()
+    options = peers.parse_options(parser, runs=4, write="such as docs/tuning-speed.md")
     if unknown := set(options.names) - set(known):
         parser.error(f"there is no workload {', '.join(sorted(unknown))}")
-    if not options.scale > 0 or options.runs < 1:
-        parser.error("--scale and --runs must be positive")
-    if options.write and not options.write.parent.is_dir():
-        parser.error("--write needs a file in a folder that exists")
+    if not options.scale > 0:
+        parser.error("--scale must be positive")
     options.names = options.names or known
     return options
 
