@@ -1,5 +1,6 @@
 // Products of matrices in their many spellings.
 // RUN: %same_everywhere
+// RUN: %python %S/Inputs/each_ran.py < %t.trace
 // RUN: grep -q __shared__.*tile %t.cu
 #include "Inputs/data.h"
 #include <algorithm>

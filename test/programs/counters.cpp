@@ -1,6 +1,7 @@
 // Loops get a trip count however they are written, and their counters end as
 // they would have.
 // RUN: %same_everywhere
+// RUN: %python %S/Inputs/each_ran.py sentinel searching < %t.trace
 #include "Inputs/data.h"
 #include <cstddef>
 

@@ -1,6 +1,7 @@
 // Iterations whose index picks the same matrix run together, and their results
 // land in the order written.
 // RUN: %same_everywhere
+// RUN: %python %S/Inputs/each_ran.py < %t.trace
 // RUN: FileCheck %s < %t.sim.trace
 #include "Inputs/data.h"
 #include <cmath>

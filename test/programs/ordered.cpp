@@ -1,5 +1,6 @@
 // Loops that look sequential: histograms, running totals and filters.
 // RUN: %same_everywhere
+// RUN: %python %S/Inputs/each_ran.py rounded_as_written rounding_errors < %t.trace
 // RUN: grep -q 'offsets device=sim' %t.sim.trace
 // RUN: grep -q 'keep device=sim' %t.sim.trace
 #include "Inputs/data.h"

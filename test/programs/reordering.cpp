@@ -1,5 +1,6 @@
 // Loops that are fused, split, swapped or tiled, and the arrays between them.
 // RUN: %same_everywhere
+// RUN: %python %S/Inputs/each_ran.py < %t.trace
 #include "Inputs/data.h"
 #include <algorithm>
 

@@ -1,5 +1,6 @@
 // Sweeps that depend on the sweep before, or on their own earlier points.
 // RUN: %same_everywhere
+// RUN: %python %S/Inputs/each_ran.py < %t.trace
 #include "Inputs/data.h"
 #include <algorithm>
 #include <utility>
