@@ -2,7 +2,8 @@
 // user holds goes stale.
 // RUN: %same_on_sim
 // RUN: FileCheck %s < %t.trace
-// RUN: env CUKE_DEVICE=auto CUKE_SIM_STATS=1 %t | diff %t.want -
+// RUN: env CUKE_DEVICE=auto CUKE_SIM_AS_GPU=1 CUKE_TRACE=1 %t 2> %t.auto | diff %t.want -
+// RUN: FileCheck %s --check-prefix=AUTO < %t.auto
 #include "../programs/Inputs/tensors.h"
 #include <thread>
 
@@ -105,9 +106,31 @@ void check_throw() {
   expect("whole after a throw", all_of(x == 2));
 }
 
+// The cost model counts the inner loop, which these data never reach.
+[[cuke::kernel]] vector costly(const vector &x, int rounds) {
+  return cuke::map(x, [=](float value) {
+    if (value < 0)
+      for (int round = 0; round < rounds; ++round)
+        value = value * value - 1;
+    return value + 1;
+  });
+}
+
+void check_auto() {
+  // AUTO-LABEL: == auto
+  // AUTO-NEXT:  costly device=sim launches=1 to_device=12000 to_host=0
+  // AUTO-NEXT:  grow device=cpu
+  // AUTO-NEXT:  costly device=sim launches=1 to_device=12000 to_host=0
+  section("auto");
+  vector x = costly(ones(), 1 << 30);
+  grow(x);
+  expect("by turns on each", all_of(costly(x, 1 << 30) == 4));
+}
+
 int main() {
   check_calls();
   check_holders();
   check_threads();
   check_throw();
+  check_auto();
 }
