@@ -1,6 +1,7 @@
 // Loops get a trip count however they are written, and their counters end as
 // they would have.
 // RUN: %same_everywhere
+// RUN: %python %S/Inputs/each_ran.py sentinel searching < %t.trace
 #include "Inputs/data.h"
 #include <cstddef>
 
@@ -122,8 +123,9 @@ int main() {
     sentinel(p, n, -1);
     std::vector<int> b(n);
     periodic(p, b.data(), n);
+    show("periodic", b);
     halved(p, b.data(), n);
-    show("neighbours", b);
+    show("halved", b);
     blocked(p, n);
     flattened(p, n / 11, 11);
     show("wrapping", wrapping(p, 3, 200));

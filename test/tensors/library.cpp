@@ -72,10 +72,29 @@ void check_values() {
             << min(with_nan) << ' ' << argmin(with_nan) << '\n';
 }
 
+template <class T> void show_extremes_by_key() {
+  const tensor<T, 1> items = {3, 2, -5, -4, NAN, 1};
+  const tensor<int, 1> keys = {0, 0, 1, 1, 2, 2};
+  const tensor<T, 1> least = min_by_key(items, keys, 4),
+                     most = max_by_key(items, keys, 4);
+  std::cout << least << ' ' << most << '\n';
+}
+
+void check_numbers() {
+  // CHECK-COUNT-2: [2 -5 nan inf] [3 -4 nan -inf]
+  show_extremes_by_key<cuke::half>();
+  show_extremes_by_key<cuke::bfloat16>();
+  // CHECK-NEXT: [9007199254740993 9223372036854775807] [2 -4]
+  std::cout << round(tensor<std::int64_t, 1>{(1L << 53) + 1, INT64_MAX}) << ' '
+            << round(tensor<float, 1>{2.5, -3.5}) << '\n';
+}
+
 // The library's helpers hide none of the user's functions.
 constexpr int read(const auto &) { return 7; }
 static_assert(std::same_as<decltype(read(tensor<int, 1>())), int>);
 static_assert(std::same_as<decltype(mean(tensor<int, 1>())), double>);
+static_assert(read(cuke::half()) == 7);
+static_assert(std::same_as<decltype(mean(tensor<cuke::half, 1>())), float>);
 
 static_assert(std::random_access_iterator<decltype(view<int, 2>().begin())>);
 static_assert(
@@ -88,4 +107,5 @@ int main() {
   check_printing();
   check_views();
   check_values();
+  check_numbers();
 }
