@@ -136,6 +136,8 @@ Value *Lifter::withExtent(Value *Begin, Value *Address) {
       B.value(OpKind::Buffer, {Begin, Load(Owner, *End), Owner}, Scalar::Ptr);
   Buffer->definition()->Attrs.OfNumbers =
       Element->isIntegerType() || Element->isRealFloatingType();
+  Buffer->definition()->Attrs.Checked =
+      Context.getLangOpts().Sanitize.has(SanitizerKind::Address);
   return Buffer;
 }
 

@@ -52,6 +52,8 @@ Value *Lifter::openTensor(const CallExpr &E) {
               {Begin, advance(Begin, Count, Element), evaluate(E.getArg(2))},
               Scalar::Ptr);
   Buffer->definition()->Attrs.OfNumbers = Element->isArithmeticType();
+  Buffer->definition()->Attrs.Checked =
+      Context.getLangOpts().Sanitize.has(SanitizerKind::Address);
   inheritOrigin(Buffer, Begin);
   return Buffer;
 }

@@ -89,7 +89,8 @@ void Writer::writeParallel(const Op &Launch) {
     Writer Inner(Whole, Width);
     Inner.Spell.inherit(Spell);
     Whole.Chunks += formatv(
-        "namespace width{0} {{\nCUKE_TARGET_{0} {1}} // namespace width{0}\n\n",
+        "namespace width{0} {{\nCUKE_TARGET_{0}\n{1}} // namespace "
+        "width{0}\n\n",
         Width, Inner.chunk(Body, Stem, Context, Captures.getArrayRef()));
     Bodies.push_back(formatv("width{0}::{1}", Width, Stem));
   }

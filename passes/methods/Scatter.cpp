@@ -2,6 +2,7 @@
 #include "passes/methods/Owners.h"
 #include "passes/raise/Materialize.h"
 #include "passes/raise/Runs.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace cuke::passes {
 namespace {
@@ -141,6 +142,7 @@ void mergeCopies(Code &C, const Target &Array, Int Chunks) {
     // The array need not even have the elements that nothing touched.
     Value *Touched = C.B.binary(OpKind::Ne, Bits(Total), Bits(Nothing));
     Value *Address = C.element(C.B.offset(Array.Base, Array.Low), At, Ty);
+    const llvm::SaveAndRestore Place(C.B.Loc, Array.Place);
     Value *Old = C.B.load(Ty, Address, Touched);
     Old->definition()->Attrs = Array.Attrs;
     C.B.store(mergeNumbers(C.B, Array.How, Old, Total), Address, Touched)

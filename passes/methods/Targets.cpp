@@ -110,12 +110,16 @@ bool ScatterAccesses::addTarget(Nest &Analysis, const Op &Root,
                accessedType(Store),
                Updates.front().How,
                Updates,
-               Store.Attrs};
+               Store.Attrs,
+               Store.Loc};
   for (const Access *Of : Accesses) {
     if (Of->At.Bytes.Offset.content() % Array.Ty.bytes() != 0)
       return false;
+    // An update beyond a vector would be lost in a copy of just its elements.
+    const Op *Buffer = bufferOf(addressOf(*Of->Source));
+    const bool IsWatched = Buffer && Buffer->Attrs.Checked;
     // What a type allows is far more than data will use.
-    if (!Array.Hull || !Of->At.Hull ||
+    if (!Array.Hull || !Of->At.Hull || IsWatched ||
         Analysis.Table.rangeOf(Of->At.Hull->High - Of->At.Hull->Low).Low >
             MaxAssumedBytes)
       Array.Hull.reset();

@@ -22,6 +22,7 @@ struct Target : Reach {
   Combiner::Kind How;
   std::vector<Update> Updates;
   Attributes Attrs;
+  Location Place;
 
   // As built: the copies of the bytes that are updated.
   Int Pitch;
