@@ -32,7 +32,7 @@ Cause effectOfLibraryFunction(StringRef Name) {
 /// Whether \p T only serves the plain build's messages.
 bool isCallSite(QualType T) {
   const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
-  return Class && Class->getName() == "site" && isOfTensorLibrary(*Class);
+  return Class && Class->getName() == "site" && isOfCukeHeaders(*Class);
 }
 
 } // namespace
@@ -68,7 +68,7 @@ Value *Lifter::call(const CallExpr &E, Value *Into) {
     evaluate(E.getCallee());
   }
 
-  if (const Outcome Known = tensorPrimitive(*Callee, E))
+  if (const Outcome Known = primitiveCall(*Callee, E))
     return *Known;
   if (const Outcome Known = atomicFunction(*Callee, E))
     return *Known;
@@ -221,7 +221,7 @@ const FunctionDecl &Lifter::definitionOf(const FunctionDecl &Callee) {
       }) > MaxCallDepth)
     Refuse(Cause::TooDeep);
   if (hasMark(*Definition, Mark::Kernel) &&
-      hasMark(*Definition, Mark::Strict) != Given.Strict)
+      hasMark(*Definition, Mark::Strict) != Settings.Strict)
     Refuse(Cause::OtherStrictness);
   return *Definition;
 }
@@ -234,7 +234,7 @@ Value *Lifter::inlineCall(const FunctionDecl &Callee, Value *This,
   Call.Function = &Definition;
   Call.InLibrary = isLibrary(Definition) || Definition.isImplicit() ||
                    Definition.isDefaulted();
-  Call.InTensorLibrary = isOfTensorLibrary(Definition);
+  Call.InTensorLibrary = isOfCukeHeaders(Definition);
   Call.CallSite = UserNode;
   Call.This = This;
   Call.Parameters = Parameters;

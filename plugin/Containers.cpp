@@ -129,7 +129,7 @@ Value *Lifter::withExtent(Value *Begin, Value *Address) {
                    Scalar::Ptr);
   }
   const FieldDecl *End = fieldNamed(
-      Holder, Threads && Given.Checked ? "_M_finish" : "_M_end_of_storage");
+      Holder, Threads && Settings.Checked ? "_M_finish" : "_M_end_of_storage");
   if (!End)
     return Begin;
   Value *Buffer =

@@ -219,7 +219,7 @@ Value *Lifter::read(const Expr &Place, Value *Into) {
       Choice && Choice->getTrueExpr()->isGLValue() &&
       Choice->getFalseExpr()->isGLValue() && !Into)
     return choose(
-        condition(Choice->getCond()),
+        foldOrEvaluate(Choice->getCond()),
         [&] { return read(*Choice->getTrueExpr(), nullptr); },
         [&] { return read(*Choice->getFalseExpr(), nullptr); });
   Value *Address = evaluate(Bare);
@@ -250,7 +250,7 @@ Value *Lifter::conditional(const AbstractConditionalOperator &E, Value *Into) {
     return Into || E.getType()->isVoidType() ? nullptr : V;
   };
   Value *Chosen = choose(
-      condition(E.getCond()), [&] { return Arm(E.getTrueExpr()); },
+      foldOrEvaluate(E.getCond()), [&] { return Arm(E.getTrueExpr()); },
       [&] { return Arm(E.getFalseExpr()); });
   return Into ? Into : Chosen;
 }

@@ -43,7 +43,7 @@ std::string globalName(const NamedDecl &D) {
 
 bool isBorrowingOrVector(QualType T) {
   const CXXRecordDecl *Record = T->getAsCXXRecordDecl();
-  return isStandardVector(T) || (Record && isOfTensorLibrary(*Record)) ||
+  return isStandardVector(T) || (Record && isOfCukeHeaders(*Record)) ||
          asStandard(Record, "span") || asStandard(Record, "basic_string_view");
 }
 
@@ -111,7 +111,7 @@ bool Lifter::isPrivate(const VarDecl &Variable) {
     return Class && llvm::any_of(Class->decls(), [&](const Decl *Member) {
              auto Keeps = [&](const FunctionDecl *Function) {
                return isa<CXXConstructorDecl>(Function) && Function->isUsed() &&
-                      Given.AllUses.fateIn(*Function, std::nullopt) !=
+                      Settings.AllUses.fateIn(*Function, std::nullopt) !=
                           Fate::Dropped;
              };
              if (const auto *Template = dyn_cast<FunctionTemplateDecl>(Member))

@@ -173,7 +173,7 @@ QualType vectorElement(const DeclContext *Record, StringRef Name) {
   return Element;
 }
 
-bool isOfTensorLibrary(const Decl &D) {
+bool isOfCukeHeaders(const Decl &D) {
   const DeclContext *Scope = D.getDeclContext();
   while (Scope && Scope->getParent() &&
          !Scope->getParent()->isTranslationUnit())
@@ -185,7 +185,7 @@ bool isOfTensorLibrary(const Decl &D) {
 
 bool isTensor(QualType T) {
   const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
-  return Class && Class->getName() == "tensor" && isOfTensorLibrary(*Class);
+  return Class && Class->getName() == "tensor" && isOfCukeHeaders(*Class);
 }
 
 bool isMadeOfTensors(const ASTContext &Context, QualType T) {

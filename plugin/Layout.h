@@ -66,7 +66,7 @@ inline bool isPlainVector(clang::QualType T) {
 }
 
 /// Whether \p D is declared in <cuke/cuke.h>.
-bool isOfTensorLibrary(const clang::Decl &D);
+bool isOfCukeHeaders(const clang::Decl &D);
 
 bool isTensor(clang::QualType T);
 

@@ -19,7 +19,7 @@ Cause asSeenByCaller(Cause Why, const FunctionDecl &Entry) {
     return Cause::IndirectCall;
   if (Why == Cause::Throw && Entry.getIdentifier() && Entry.getName() == "at")
     return Cause::CheckedIndex;
-  if (Why == Cause::Throw && isOfTensorLibrary(Entry) &&
+  if (Why == Cause::Throw && isOfCukeHeaders(Entry) &&
       Entry.getOverloadedOperator() == OO_Subscript)
     return Cause::TensorIndex;
   auto IsStream = [](QualType T) {
@@ -47,8 +47,8 @@ Lifter::At::At(Lifter &L, const Stmt *Node)
     : L(L), SavedNode(L.UserNode), SavedLoc(L.B.Loc) {
   const int Weight = L.frame().InTensorLibrary ? 1 : TensorNodesPerExpression;
   L.NodesLifted += Weight;
-  L.Given.NodesLeft -= Weight;
-  if (L.NodesLifted > MaxNodes || L.Given.NodesLeft < 0) {
+  L.Settings.NodesLeft -= Weight;
+  if (L.NodesLifted > MaxNodes || L.Settings.NodesLeft < 0) {
     Obstacle TooLarge(Cause::TooLarge, "the code", L.Run[0]->getBeginLoc());
     TooLarge.InLoop = L.MetTensorOperator;
     throw std::move(TooLarge);
@@ -70,16 +70,16 @@ Lifter::At::~At() {
   L.B.Loc = SavedLoc;
 }
 
-Lifter::Lifter(const Setting &Given, const FunctionDecl &Kernel,
+Lifter::Lifter(const Setting &Settings, const FunctionDecl &Kernel,
                ArrayRef<const Stmt *> Run)
-    : Given(Given), Context(Given.Context), Kernel(Kernel),
-      KernelUses(Given.AllUses.of(Kernel)), Run(Run),
+    : Settings(Settings), Context(Settings.Context), Kernel(Kernel),
+      KernelUses(Settings.AllUses.of(Kernel)), Run(Run),
       RunSpan{KernelUses.spanOf(*Run.front()).Begin,
               KernelUses.spanOf(*Run.back()).End},
       Code(std::make_unique<ir::Function>(
           Kernel.getIdentifier() ? Kernel.getName() : "kernel")),
       B(*Code, Code->body()), TemporaryHome(&Code->body()) {
-  Code->Strict = Given.Strict;
+  Code->Strict = Settings.Strict;
 }
 
 LiftedRun Lifter::lift() {
@@ -142,7 +142,7 @@ void Lifter::decline(Cause Why, std::string Subject,
 
 bool Lifter::isLibrary(const Decl &D) const {
   const SourceManager &Sources = Context.getSourceManager();
-  return D.getLocation().isInvalid() || isOfTensorLibrary(D) ||
+  return D.getLocation().isInvalid() || isOfCukeHeaders(D) ||
          Sources.isInSystemHeader(Sources.getExpansionLoc(D.getLocation()));
 }
 
@@ -181,11 +181,11 @@ bool Lifter::dominatesHere(const ir::Block *Block) const {
   return Here == Block;
 }
 
-std::variant<LiftedRun, Obstacle> liftRun(const Setting &Given,
+std::variant<LiftedRun, Obstacle> liftRun(const Setting &Settings,
                                           const FunctionDecl &Kernel,
                                           ArrayRef<const Stmt *> Run) {
   try {
-    return Lifter(Given, Kernel, Run).lift();
+    return Lifter(Settings, Kernel, Run).lift();
   } catch (Obstacle &Found) {
     return std::move(Found);
   }

@@ -31,7 +31,7 @@ int64_t firstTemplateArgument(const clang::CallExpr &Call);
 
 class Lifter {
 public:
-  Lifter(const Setting &Given, const clang::FunctionDecl &Kernel,
+  Lifter(const Setting &Settings, const clang::FunctionDecl &Kernel,
          llvm::ArrayRef<const Stmt *> Run);
   /// Throws an `Obstacle` if the run cannot be lifted.
   LiftedRun lift();
@@ -182,7 +182,7 @@ private:
   void sequence(llvm::ArrayRef<const Stmt *> List);
   void sequenceWithLabels(llvm::ArrayRef<const Stmt *> List);
   void declare(const clang::VarDecl &Variable);
-  Value *condition(const Expr *E);
+  Value *foldOrEvaluate(const Expr *E);
   void ifStatement(const clang::IfStmt &If);
   void switchStatement(const clang::SwitchStmt &Switch);
   Value *matches(Value *Key, const clang::CaseStmt &Case);
@@ -349,8 +349,8 @@ private:
   void checkVectorsStayLocal(const PointsTo &Pointers);
 
   // Tensors.cpp
-  Outcome tensorPrimitive(const clang::FunctionDecl &Callee,
-                          const clang::CallExpr &E);
+  Outcome primitiveCall(const clang::FunctionDecl &Callee,
+                        const clang::CallExpr &E);
   ir::Values extentsOf(const Expr *Shape);
   Value *allocateTensor(const clang::CallExpr &E);
   Value *openTensor(const clang::CallExpr &E);
@@ -376,7 +376,7 @@ private:
                      Value *Amount, Value *Order);
   void fence(Value *Order);
 
-  const Setting &Given;
+  const Setting &Settings;
   clang::ASTContext &Context;
   const clang::FunctionDecl &Kernel;
   const Uses &KernelUses;

@@ -104,7 +104,7 @@ void Lifter::describeAccess(ir::Op &Access, Value *Address, QualType T) {
   Access.Attrs.Text = Known.Name;
   Access.Attrs.Tensor = Known.TensorField;
   Access.Attrs.MayAlias =
-      Known.MayAlias || !Given.StrictAliasing || isMarkedMayAlias(T);
+      Known.MayAlias || !Settings.StrictAliasing || isMarkedMayAlias(T);
 }
 
 Value *Lifter::load(Value *Address, QualType T) {

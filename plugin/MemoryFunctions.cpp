@@ -51,7 +51,7 @@ Value *Lifter::elementCount(Value *Bytes, QualType Element) {
 Value *Lifter::copyMemory(const CallExpr &E, bool MayOverlap) {
   Value *const Destination = evaluate(E.getArg(0));
   Value *To = Destination, *From = evaluate(E.getArg(1));
-  Value *Bytes = condition(E.getArg(2));
+  Value *Bytes = foldOrEvaluate(E.getArg(2));
   const QualType Written = elementOf(Context, E.getArg(0));
   const QualType Read = elementOf(Context, E.getArg(1));
 
@@ -107,8 +107,8 @@ Value *Lifter::copyMemory(const CallExpr &E, bool MayOverlap) {
 
 Value *Lifter::setMemory(const CallExpr &E) {
   Value *To = evaluate(E.getArg(0));
-  Value *Byte = convert(condition(E.getArg(1)), Scalar::U8);
-  Value *Bytes = condition(E.getArg(2));
+  Value *Byte = convert(foldOrEvaluate(E.getArg(1)), Scalar::U8);
+  Value *Bytes = foldOrEvaluate(E.getArg(2));
   QualType Element = elementOf(Context, E.getArg(0));
   const bool Clears = Byte->asInteger() == 0;
   const bool Repeats = Element->isIntegerType() && !Element->isBooleanType();

@@ -157,12 +157,12 @@ Value *Lifter::binaryOperator(const BinaryOperator &E, Value *Into) {
     return evaluate(Right, Into);
   case BO_LAnd:
     return choose(
-        condition(Left), [&] { return condition(Right); },
+        foldOrEvaluate(Left), [&] { return foldOrEvaluate(Right); },
         [&] { return Code->boolean(false); });
   case BO_LOr:
     return choose(
-        condition(Left), [&] { return Code->boolean(true); },
-        [&] { return condition(Right); });
+        foldOrEvaluate(Left), [&] { return Code->boolean(true); },
+        [&] { return foldOrEvaluate(Right); });
   case BO_Cmp:
     return threeWay(E, Into);
   case BO_PtrMemD:

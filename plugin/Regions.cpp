@@ -21,7 +21,7 @@ bool callsKernel(const Stmt &S) {
 bool callsTensorOperator(const Stmt &S) {
   const auto *Call = dyn_cast<CallExpr>(&S);
   return Call && Call->getDirectCallee() &&
-         isOfTensorLibrary(*Call->getDirectCallee()) &&
+         isOfCukeHeaders(*Call->getDirectCallee()) &&
          !isa<CXXMemberCallExpr>(Call);
 }
 

@@ -33,7 +33,7 @@ struct LiftedRun {
 };
 
 std::variant<LiftedRun, Obstacle>
-liftRun(const Setting &Given, const clang::FunctionDecl &Kernel,
+liftRun(const Setting &Settings, const clang::FunctionDecl &Kernel,
         llvm::ArrayRef<const clang::Stmt *> Run);
 
 } // namespace cuke::plugin

@@ -210,7 +210,7 @@ void Lifter::declare(const VarDecl &Variable) {
     }
 }
 
-Value *Lifter::condition(const Expr *E) {
+Value *Lifter::foldOrEvaluate(const Expr *E) {
   if (Value *Known = fold(*E))
     return Known;
   return evaluate(E);
@@ -221,7 +221,8 @@ void Lifter::ifStatement(const IfStmt &If) {
     return statement(If.isNegatedConsteval() ? If.getThen() : If.getElse());
   sequence({If.getInit(), If.getConditionVariableDeclStmt()});
   branch(
-      condition(If.getCond()), [&] { scope([&] { statement(If.getThen()); }); },
+      foldOrEvaluate(If.getCond()),
+      [&] { scope([&] { statement(If.getThen()); }); },
       [&] { scope([&] { statement(If.getElse()); }); });
 }
 
@@ -240,7 +241,7 @@ Value *Lifter::matches(Value *Key, const CaseStmt &Case) {
 /// A chain of `if`s. Code that is fallen into is lifted once for each way in.
 void Lifter::switchStatement(const SwitchStmt &Switch) {
   sequence({Switch.getInit(), Switch.getConditionVariableDeclStmt()});
-  Value *Key = condition(Switch.getCond());
+  Value *Key = foldOrEvaluate(Switch.getCond());
   const auto List = withLabelsApart(*Switch.getBody());
   for (const SwitchCase *Case = Switch.getSwitchCaseList(); Case;
        Case = Case->getNextSwitchCase())
@@ -288,7 +289,7 @@ void Lifter::testedLoop(const DeclStmt *Variable, const Expr *Condition,
                         Action Body, const Expr *Step) {
   loop(
       [&] {
-        return Condition && !Variable ? condition(Condition)
+        return Condition && !Variable ? foldOrEvaluate(Condition)
                                       : Code->boolean(true);
       },
       [&] {
@@ -297,7 +298,7 @@ void Lifter::testedLoop(const DeclStmt *Variable, const Expr *Condition,
             statement(Variable);
             if (Step && Cleanups.size() > Break->FirstCleanup)
               decline(Cause::Unsupported, "a destructor in this condition");
-            branch(condition(Condition), nullptr, [&] { jump(*Break); });
+            branch(foldOrEvaluate(Condition), nullptr, [&] { jump(*Break); });
           }
           Body();
         });
@@ -319,13 +320,13 @@ void Lifter::doStatement(const DoStmt &Do) {
   loop([&] { return B.load(Scalar::Bool, Again); }, Body,
        [&] {
          TemporaryHome = &B.block();
-         B.store(condition(Do.getCond()), Again);
+         B.store(foldOrEvaluate(Do.getCond()), Again);
        });
 }
 
 void Lifter::checkKernelMayReturn() {
   const QualType T = Kernel.getReturnType();
-  if (!Given.CanNameReturnType)
+  if (!Settings.CanNameReturnType)
     decline(Cause::DeducedReturn, "'return'");
   if (T->isVoidType() || (isMadeOfTensors(Context, T) &&
                           scalarsOf(Context, T, MaxScalarsWithTensors)))

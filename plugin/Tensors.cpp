@@ -10,7 +10,7 @@ namespace {
 
 bool isPrimitive(const FunctionDecl &Callee) {
   const auto *Space = dyn_cast<NamespaceDecl>(Callee.getDeclContext());
-  return Space && Space->getName() == "primitive" && isOfTensorLibrary(Callee);
+  return Space && Space->getName() == "primitive" && isOfCukeHeaders(Callee);
 }
 
 } // namespace
@@ -70,8 +70,8 @@ void Lifter::failInTensor(const CallExpr &E) {
   B.create(OpKind::Fail, Operands)->Attrs.Throws = true;
 }
 
-Lifter::Outcome Lifter::tensorPrimitive(const FunctionDecl &Callee,
-                                        const CallExpr &E) {
+Lifter::Outcome Lifter::primitiveCall(const FunctionDecl &Callee,
+                                      const CallExpr &E) {
   if (!isPrimitive(Callee))
     return std::nullopt;
   const StringRef Name = Callee.getName();
@@ -124,8 +124,8 @@ Lifter::Outcome Lifter::tensorPrimitive(const FunctionDecl &Callee,
     return advance(First, B.mul(Count, evaluate(E.getArg(2))),
                    E.getType()->getPointeeType());
   }
-  if (Name == "may_regroup" || (Name == "regroups" && Given.Strict))
-    return Code->boolean(!Given.Strict);
+  if (Name == "may_regroup" || (Name == "regroups" && Settings.Strict))
+    return Code->boolean(!Settings.Strict);
   if (Name == "regroups") {
     Value *Choice = Plain(OpKind::Regroups, {Scalar::Bool});
     Choice->definition()->Attrs.Integers = {NodesLifted};

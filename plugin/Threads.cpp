@@ -9,7 +9,7 @@ namespace cuke::plugin {
 
 bool isLaunch(const FunctionDecl &Function) {
   return Function.getIdentifier() && Function.getName() == "launch" &&
-         isOfTensorLibrary(Function);
+         isOfCukeHeaders(Function);
 }
 
 int64_t firstTemplateArgument(const CallExpr &Call) {
@@ -41,7 +41,7 @@ void Lifter::launch(const CallExpr &E) {
   Value *Run = evaluate(E.getArg(1)), *Reserve = evaluate(E.getArg(2));
 
   ir::Op *Made = B.create(OpKind::Threads, Shape);
-  Made->Attrs.Checked = Given.Checked;
+  Made->Attrs.Checked = Settings.Checked;
   ir::Block &Body = Made->addBlock();
   for (const char *Name : {"block_x", "block_y", "block_z", "x", "y", "z"})
     Body.addArgument(Scalar::I64, Name);
@@ -108,7 +108,7 @@ void Lifter::multiplyFragments(const CallExpr &E) {
 }
 
 void Lifter::checkIndices(const CallExpr &E) {
-  if (!Threads || !Given.Checked)
+  if (!Threads || !Settings.Checked)
     return;
   const auto Numbers = [&](const Expr *Argument) {
     return livesInMemory(Argument->getType()) ? extentsOf(Argument)
@@ -127,7 +127,7 @@ bool Lifter::copyAligned(Value *To, Value *From, QualType T) {
   const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
   if (!Threads || !Class ||
       !(Class->hasAttr<AlignedAttr>() ||
-        (isOfTensorLibrary(*Class) && Class->hasAttr<MayAliasAttr>())))
+        (isOfCukeHeaders(*Class) && Class->hasAttr<MayAliasAttr>())))
     return false;
   const std::optional<Parts> Scalars = scalarsOf(Context, T, MaxScalars);
   if (!Scalars || llvm::any_of(*Scalars, [](const Part &Piece) {

@@ -257,7 +257,7 @@ Fate UseCache::fateIn(const FunctionDecl &Callee,
     return Callee.getOverloadedOperator() == OO_Equal ? Fate::Returned
                                                       : Fate::Dropped;
   // Nor are a tensor's, and its operators copy theirs too.
-  if (isOfTensorLibrary(Callee) && (!Index || *Index < Callee.getNumParams())) {
+  if (isOfCukeHeaders(Callee) && (!Index || *Index < Callee.getNumParams())) {
     const QualType T =
         Index ? Callee.getParamDecl(*Index)->getType().getNonReferenceType()
               : cast<CXXMethodDecl>(Callee).getFunctionObjectParameterType();
