@@ -1,7 +1,5 @@
 # What lets cuke-opt load passes and back ends from outside the tree.
 
-target_sources(cuke_emit PRIVATE emit/Extension.cpp emit/PlainFunction.cpp emit/Registry.cpp)
-
 file(GLOB_RECURSE CUKE_UNSTABLE_HEADERS RELATIVE "${PROJECT_SOURCE_DIR}" CONFIGURE_DEPENDS
      ir/*.h ir/*.def passes/*.h passes/*.def emit/*.h)
 list(FILTER CUKE_UNSTABLE_HEADERS EXCLUDE REGEX "^emit/nvrtc/")

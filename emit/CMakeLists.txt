@@ -1,7 +1,10 @@
 add_library(cuke_emit STATIC
   Calls.cpp
   Expressions.cpp
+  Extension.cpp
   HostFunction.cpp
+  PlainFunction.cpp
+  Registry.cpp
   Statements.cpp
   cpu/EffectsTable.cpp
   cpu/EmitCpu.cpp

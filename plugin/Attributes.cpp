@@ -69,7 +69,7 @@ unsigned blockSizeIn(Sema &S, const ParsedAttr &Written) {
     return 0;
   const auto Threads = Argument->getIntegerConstantExpr(S.Context);
   return Threads && !Threads->isNegative() &&
-                 isValidBlockSize(Threads->getLimitedValue())
+                 ir::isValidBlockSize(Threads->getLimitedValue())
              ? Threads->getLimitedValue()
              : 0;
 }
@@ -248,13 +248,6 @@ StringRef cudaBodyOf(const FunctionDecl &Function) {
         !Body.empty())
       return Body;
   return {};
-}
-
-bool mayThrow(const FunctionDecl &Function) {
-  const auto *Type = Function.getType()->castAs<FunctionProtoType>();
-  return !isUnresolvedExceptionSpec(Type->getExceptionSpecType()) &&
-         !Type->isNothrow() && !Function.hasAttr<NoThrowAttr>() &&
-         !Function.hasAttr<PureAttr>() && !Function.hasAttr<ConstAttr>();
 }
 
 } // namespace cuke::plugin

@@ -48,11 +48,6 @@ WrittenSchedule scheduleOf(const clang::FunctionDecl &Function);
 /// The argument of \p Function's `pure`, or else empty.
 llvm::StringRef cudaBodyOf(const clang::FunctionDecl &Function);
 
-using ir::isValidBlockSize;
-
-/// False if \p Function is `noexcept`, or has an attribute that implies it.
-bool mayThrow(const clang::FunctionDecl &Function);
-
 } // namespace cuke::plugin
 
 #endif

@@ -1,5 +1,4 @@
 /// Finds the function that a call runs, and inlines it.
-#include "plugin/ClangVersions.h"
 #include "plugin/Lifter.h"
 
 #include "plugin/Attributes.h"

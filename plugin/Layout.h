@@ -7,6 +7,10 @@
 
 namespace cuke::plugin {
 
+inline clang::QualType declaredType(const clang::TypeDecl *Declaration) {
+  return Declaration->getASTContext().getTypeDeclType(Declaration);
+}
+
 /// References are pointers. Nothing for a type that the IR lacks.
 std::optional<ir::Type> scalarTypeOf(const clang::ASTContext &Context,
                                      clang::QualType T);

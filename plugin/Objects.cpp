@@ -1,5 +1,4 @@
 /// Making, copying and destroying objects, one scalar at a time.
-#include "plugin/ClangVersions.h"
 #include "plugin/Lifter.h"
 
 using namespace clang;

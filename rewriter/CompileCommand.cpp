@@ -1,5 +1,5 @@
 #include "rewriter/CompileCommand.h"
-#include "rewriter/ClangVersions.h"
+#include "plugin/ClangVersions.h"
 #include "clang/Driver/Types.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Option/ArgList.h"
@@ -11,7 +11,7 @@
 #include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
-using namespace cuke::rewriter::driver::options;
+using namespace cuke::driver::options;
 namespace types = clang::driver::types;
 
 namespace cuke::rewriter {

@@ -1,5 +1,5 @@
 #include "rewriter/Options.h"
-#include "plugin/Attributes.h"
+#include "ir/Schedule.h"
 #include "rewriter/Optimizer.h"
 #include "rewriter/Toolkit.h"
 #include "llvm/ADT/SmallString.h"
@@ -46,7 +46,7 @@ static Error setArchitectures(Options &Opts, StringRef List) {
 
 static Error setBlockSize(Options &Opts, StringRef Value) {
   if (Value.getAsInteger(10, Opts.BlockSize) ||
-      !plugin::isValidBlockSize(Opts.BlockSize))
+      !ir::isValidBlockSize(Opts.BlockSize))
     return createStringError(
         "block-size needs a multiple of 32 from 32 to 1024, not '" + Value +
         "'");

@@ -1,5 +1,5 @@
 #include "rewriter/Recompile.h"
-#include "rewriter/ClangVersions.h"
+#include "plugin/ClangVersions.h"
 #include "rewriter/FirstError.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"

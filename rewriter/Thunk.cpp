@@ -1,6 +1,7 @@
 #include "rewriter/Thunk.h"
-#include "plugin/Attributes.h"
 #include "rewriter/Text.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/Decl.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -9,6 +10,15 @@ using cuke::plugin::Input;
 using cuke::plugin::Output;
 
 namespace cuke::rewriter {
+
+/// False if \p Function is `noexcept`, or has an attribute that implies it.
+static bool mayThrow(const clang::FunctionDecl &Function) {
+  const auto *Type = Function.getType()->castAs<clang::FunctionProtoType>();
+  return !isUnresolvedExceptionSpec(Type->getExceptionSpecType()) &&
+         !Type->isNothrow() && !Function.hasAttr<clang::NoThrowAttr>() &&
+         !Function.hasAttr<clang::PureAttr>() &&
+         !Function.hasAttr<clang::ConstAttr>();
+}
 
 static StringRef spellingOf(ir::Type Ty) {
   switch (Ty.Element) {
@@ -81,7 +91,7 @@ static std::string hasRun(const plugin::Variant &V, const Optimized &Code,
                 "          ({0}__cuke::site::run_wrapper(\n"
                 "            call, {1}, __cuke::{2}_device{3})))",
                 SizeClass.empty() ? "" : "__cuke::site::tuned_launches(call), ",
-                plugin::mayThrow(*V.Instantiation), Name, Arguments));
+                mayThrow(*V.Instantiation), Name, Arguments));
   if (!Code.Code.empty() && !SizeClass.empty())
     Offers.push_back(formatv("__cuke::site::run_tuned(\n"
                              "            call, \"{0}\", {1}, __cuke::{0}{2})",
@@ -209,7 +219,7 @@ int Thunk::add(const plugin::Variant &V, const Optimized &Code) {
   std::string Branch;
   if (!Code.Gpu)
     Branch = formatv("    __cuke::site::require_cpu_allowed(call, {0});\n",
-                     plugin::mayThrow(*V.Instantiation));
+                     mayThrow(*V.Instantiation));
   Branch += formatv("{0}"
                     "    // Set first, since generated code may throw.\n"
                     "    const bool ran_before = call.ran_generated_code;\n"
