@@ -54,7 +54,6 @@ void Uses::scan(const Stmt *S, Fate Address) {
 }
 
 void Uses::scanStatement(const Stmt &S) {
-  const unsigned Begin = Position;
   HasHiddenReads |= isa<LabelStmt, OMPExecutableDirective>(S);
   Fate OfChildren = Fate::Kept;
   if (isa<ReturnStmt>(S))
@@ -79,10 +78,10 @@ void Uses::scanStatement(const Stmt &S) {
     scan(Child, OfChildren);
   if (const auto *Captured = dyn_cast<CapturedStmt>(&S))
     scan(Captured->getCapturedStmt(), Fate::Dropped);
-  if (const auto *For = dyn_cast<ForStmt>(&S); For && For->getInit())
-    Loops.push_back({spanOf(*For->getInit()).End, Position});
-  else if (isLoop(S))
-    Loops.push_back({Begin, Position});
+  if (isLoop(S)) {
+    const auto *Do = dyn_cast<DoStmt>(&S);
+    Loops.push_back(spanOf(Do ? *Do->getBody() : *lastChild(S)));
+  }
 }
 
 bool Uses::scanExpression(const Expr &E, Fate Address) {

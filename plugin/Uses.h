@@ -70,7 +70,7 @@ private:
   llvm::DenseMap<const clang::ValueDecl *, llvm::SmallVector<Use, 2>> All;
   llvm::DenseMap<const clang::ValueDecl *, unsigned> Declarations;
   llvm::DenseMap<const clang::Stmt *, Span> Spans;
-  /// The parts of each loop that repeat.
+  /// The body of each loop.
   llvm::SmallVector<Span> Loops;
 };
 

@@ -32,6 +32,22 @@ KERNEL long read_afterwards(const int *x, int n) {
   }
 }
 
+[[cuke::kernel]] void declared_by_the_outer_loop(int *x, int n) {
+  const int steps[] = {1, 2, 3};
+  for (int round = 0; int step : steps) {
+    std::printf("%d\n", round);
+    for (int i = 0; i < n; ++i)
+      x[i] += step * round;
+    ++round;
+  }
+  for (int left = 9; int taken = left > 0; left -= taken) {
+    std::printf("%d\n", left);
+    for (int i = 0; i < n; ++i)
+      x[i] += left;
+    taken = 4;
+  }
+}
+
 struct prints_at_exit {
   const long &value;
   ~prints_at_exit() { std::printf("%ld\n", value); }
@@ -150,6 +166,7 @@ int main() {
   int *x = numbers.data(), n = int(numbers.size());
   std::printf("%ld\n", read_afterwards(x, n));
   read_in_the_next_round(x, n);
+  declared_by_the_outer_loop(x, n);
   read_by_a_destructor(x, n);
   std::printf("%d\n", read_in_an_array_bound(x, n));
   hidden::global_with_a_rival(x, n);
