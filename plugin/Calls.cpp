@@ -34,6 +34,12 @@ bool isCallSite(QualType T) {
   return Class && Class->getName() == "site" && isOfCukeHeaders(*Class);
 }
 
+/// C++ evaluates the right operand of an assignment first, overloaded or not.
+bool goesRightToLeft(const CallExpr &Call) {
+  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&Call);
+  return Operator && Operator->isAssignmentOp();
+}
+
 } // namespace
 
 Value *Lifter::call(const CallExpr &E, Value *Into) {
@@ -84,7 +90,8 @@ Value *Lifter::call(const CallExpr &E, Value *Into) {
     Callee = Invoker->getParent()->getLambdaCallOperator();
   }
   definitionOf(*Callee);
-  const ir::Values Parameters = evaluateArguments(*Callee, List);
+  const ir::Values Parameters =
+      evaluateArguments(*Callee, List, goesRightToLeft(E));
   if (swapContainers(*Callee, Parameters))
     return nullptr;
   return inlineCall(*Callee, nullptr, Parameters, Into);
@@ -145,7 +152,7 @@ Value *Lifter::methodCall(const CallExpr &E, const CXXMethodDecl &Named,
       decline(Cause::VirtualCall, quoted(Named), &Named);
   }
 
-  const bool RightToLeft = Operator && Operator->isAssignmentOp();
+  const bool RightToLeft = goesRightToLeft(E);
   Value *This = RightToLeft ? nullptr : evaluate(Object);
   const ir::Values Parameters = evaluateArguments(*Method, List);
   if (RightToLeft)
@@ -164,28 +171,32 @@ Value *Lifter::methodCall(const CallExpr &E, const CXXMethodDecl &Named,
 }
 
 /// The address of each parameter, or of what it refers to.
-ir::Values Lifter::evaluateArguments(const FunctionDecl &Callee,
-                                     Arguments List) {
+ir::Values Lifter::evaluateArguments(const FunctionDecl &Callee, Arguments List,
+                                     bool RightToLeft) {
   if (Callee.isVariadic())
     definitionOf(Callee);
   const FunctionDecl *Definition = Callee.getDefinition();
-  ir::Values Addresses;
-  for (auto [Parameter, Argument] :
-       llvm::zip((Definition ? *Definition : Callee).parameters(), List)) {
+  const ArrayRef<ParmVarDecl *> Parameters =
+      (Definition ? *Definition : Callee).parameters().take_front(List.size());
+  ir::Values Addresses(Parameters.size());
+  for (size_t Step = 0; Step < Parameters.size(); ++Step) {
+    const size_t Index = RightToLeft ? Parameters.size() - 1 - Step : Step;
+    const ParmVarDecl *Parameter = Parameters[Index];
+    const Expr *Argument = List[Index];
     const QualType T = Parameter->getType();
     if (isCallSite(T) && Argument->isDefaultArgument()) {
       LastSite = {Argument->IgnoreImplicit()->getExprLoc(), frame().Function};
-      Addresses.push_back(allocate(B, T));
+      Addresses[Index] = allocate(B, T);
       continue;
     }
     if (T->isReferenceType() || livesInMemory(T)) {
-      Addresses.push_back(evaluate(Argument));
+      Addresses[Index] = evaluate(Argument);
       continue;
     }
     Value *Passed = evaluate(Argument);
-    Addresses.push_back(
-        allocate(B, T, isLibrary(Callee) ? "" : Parameter->getName()));
-    store(Passed, Addresses.back(), T);
+    Addresses[Index] =
+        allocate(B, T, isLibrary(Callee) ? "" : Parameter->getName());
+    store(Passed, Addresses[Index], T);
   }
   return Addresses;
 }

@@ -307,7 +307,7 @@ private:
   Value *methodCall(const clang::CallExpr &E, const clang::CXXMethodDecl &Named,
                     Value *Into);
   ir::Values evaluateArguments(const clang::FunctionDecl &Callee,
-                               Arguments List);
+                               Arguments List, bool RightToLeft = false);
   const clang::FunctionDecl &definitionOf(const clang::FunctionDecl &Callee);
   Value *inlineCall(const clang::FunctionDecl &Callee, Value *This,
                     llvm::ArrayRef<Value *> Parameters, Value *Into);

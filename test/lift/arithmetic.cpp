@@ -78,6 +78,16 @@ int order_of_effects(int x) {
   ++(j += 2);
   return a[0] + 10 * i + 100 * j + (x ?: 4);
 }
+struct amount {
+  int value;
+};
+void operator+=(amount &to, const amount &more) { to.value += more.value; }
+int order_of_overloaded_assignment(int x) {
+  amount to[2] = {{1}, {2}}, from[2] = {{x}, {7}};
+  int k = 0;
+  to[k++] += from[k];
+  return to[0].value;
+}
 int three_way(int x) {
   return ((x <=> 3) < 0) + 2 * ((x * 0.5 <=> 10.0) >= 0) +
          4 * ((0.0 * x / x <=> 0.0) == std::partial_ordering::unordered);
@@ -110,6 +120,7 @@ int main() {
   SWEEP(long_doubles);
   SWEEP(enumerations);
   SWEEP(order_of_effects);
+  SWEEP(order_of_overloaded_assignment);
   SWEEP(three_way);
   SWEEP(limits_and_sizes);
   SWEEP(bit_counts);
