@@ -228,8 +228,9 @@ void Lifter::ifStatement(const IfStmt &If) {
 
 Value *Lifter::matches(Value *Key, const CaseStmt &Case) {
   auto Bound = [&](const Expr *E) {
-    return Code->integer(Key->type(),
-                         E->EvaluateKnownConstInt(Context).getExtValue());
+    return Code->integer(
+        Key->type(),
+        E->EvaluateKnownConstInt(Context).extOrTrunc(64).getSExtValue());
   };
   if (!Case.getRHS())
     return Key->isConstant() ? Code->boolean(Key == Bound(Case.getLHS()))

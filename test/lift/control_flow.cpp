@@ -115,6 +115,15 @@ int switches(int x) {
   }
   return result;
 }
+int cases_past_the_sign_bit(int x) {
+  switch (x + 0ull) {
+  case ~0ull:
+    return 1;
+  case 1ull << 63 ... ~0ull - 500:
+    return 2;
+  }
+  return 3;
+}
 int switch_in_a_loop(int x) {
   int sum = 0;
   for (int i = 0; i < 6; ++i) {
@@ -186,6 +195,7 @@ int main() {
   SWEEP(endless_loop);
   SWEEP(declarations_in_conditions);
   SWEEP(switches);
+  SWEEP(cases_past_the_sign_bit);
   SWEEP(switch_in_a_loop);
   SWEEP(forward_gotos);
   SWEEP(ranges_and_pointers);
