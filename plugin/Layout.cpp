@@ -6,11 +6,6 @@ using namespace clang;
 namespace cuke::plugin {
 namespace {
 
-bool isEmptyClass(QualType T) {
-  const CXXRecordDecl *Record = T->getAsCXXRecordDecl();
-  return Record && Record->isEmpty();
-}
-
 /// A union's storage as an array of the widest integers that fit.
 Part rawStorage(const ASTContext &Context, const ASTRecordLayout &Layout) {
   const int64_t Width =
@@ -77,6 +72,11 @@ std::optional<ir::Type> scalarTypeOf(const ASTContext &Context, QualType T) {
 
 bool livesInMemory(QualType T) {
   return T->isRecordType() || T->isArrayType() || T->isAnyComplexType();
+}
+
+bool isEmptyClass(QualType T) {
+  const CXXRecordDecl *Record = T->getAsCXXRecordDecl();
+  return Record && Record->isEmpty();
 }
 
 bool refersToFunction(QualType T) {

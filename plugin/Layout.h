@@ -18,6 +18,8 @@ std::optional<ir::Type> scalarTypeOf(const clang::ASTContext &Context,
 /// Classes, arrays and complex numbers, which are never values in the IR.
 bool livesInMemory(clang::QualType T);
 
+bool isEmptyClass(clang::QualType T);
+
 /// A pointer or a reference to a function.
 bool refersToFunction(clang::QualType T);
 

@@ -332,6 +332,9 @@ private:
   Value *setMemory(const clang::CallExpr &E);
   Value *compareMemory(const clang::CallExpr &E);
   Value *elementCount(Value *Bytes, QualType Element);
+  /// Visits, in step, the bytes of several objects that `forEachScalar` skips.
+  void forEachPaddingByte(QualType T, const ir::Values &Objects,
+                          llvm::function_ref<void(const ir::Values &)> Visit);
 
   // Containers.cpp
   bool swapContainers(const clang::FunctionDecl &Callee,

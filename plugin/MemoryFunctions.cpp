@@ -30,7 +30,82 @@ bool holdsPointers(const ASTContext &Context, QualType T) {
   });
 }
 
+/// The ranges of bytes in a \p T, other than an array, that lie in no part.
+SmallVector<std::pair<uint64_t, uint64_t>> gapsIn(const ASTContext &Context,
+                                                  QualType T) {
+  constexpr uint64_t ExtendedFloatBytes = 10;
+  const auto SizeOf = [&](QualType Each) -> uint64_t {
+    return Context.getTypeSizeInChars(Each).getQuantity();
+  };
+  SmallVector<std::pair<uint64_t, uint64_t>> Gaps;
+  uint64_t Covered = 0;
+  if (livesInMemory(T)) {
+    Parts Pieces = partsOf(Context, T);
+    llvm::sort(Pieces, [](const Part &A, const Part &B) {
+      return A.Offset < B.Offset;
+    });
+    for (const Part &Piece : Pieces) {
+      if (isEmptyClass(Piece.Type))
+        continue;
+      if (Covered < Piece.Offset)
+        Gaps.emplace_back(Covered, Piece.Offset);
+      Covered = std::max(Covered, Piece.Offset + SizeOf(Piece.Type));
+    }
+  } else {
+    const bool IsExtended =
+        T->isRealFloatingType() && &Context.getFloatTypeSemantics(T) ==
+                                       &llvm::APFloat::x87DoubleExtended();
+    Covered = IsExtended ? ExtendedFloatBytes : SizeOf(T);
+  }
+  if (Covered < SizeOf(T))
+    Gaps.emplace_back(Covered, SizeOf(T));
+  return Gaps;
+}
+
+bool hasPadding(const ASTContext &Context, QualType T) {
+  T = Context.getBaseElementType(T);
+  return !gapsIn(Context, T).empty() ||
+         (livesInMemory(T) &&
+          llvm::any_of(partsOf(Context, T), [&](const Part &Piece) {
+            return !isEmptyClass(Piece.Type) && hasPadding(Context, Piece.Type);
+          }));
+}
+
 } // namespace
+
+void Lifter::forEachPaddingByte(
+    QualType T, const ir::Values &Objects,
+    llvm::function_ref<void(const ir::Values &)> Visit) {
+  // std::copy and its like stand for assignments, which may skip padding.
+  if (frame().Function->getEnclosingNamespaceContext()->isStdNamespace() ||
+      !hasPadding(Context, T))
+    return;
+  const auto Each = [&](auto AddressIn) {
+    ir::Values Addresses;
+    for (Value *Object : Objects)
+      Addresses.push_back(AddressIn(Object));
+    return Addresses;
+  };
+  const auto Elements = [&](Value *Index, QualType Element) {
+    return Each([&](Value *Object) { return advance(Object, Index, Element); });
+  };
+  if (const auto *Array = Context.getAsConstantArrayType(T))
+    return forEachElement(0, Array->getZExtSize(), [&](Value *Index) {
+      const QualType Element = Array->getElementType();
+      forEachPaddingByte(Element, Elements(Index, Element), Visit);
+    });
+  for (const auto &[Begin, End] : gapsIn(Context, T))
+    forEachElement(Begin, End, [&](Value *Index) {
+      Visit(Elements(Index, Context.UnsignedCharTy));
+    });
+  if (livesInMemory(T))
+    for (const Part &Piece : partsOf(Context, T))
+      if (!isEmptyClass(Piece.Type) && hasPadding(Context, Piece.Type))
+        forEachPaddingByte(Piece.Type, Each([&](Value *Object) {
+                             return partAddress(Object, Piece);
+                           }),
+                           Visit);
+}
 
 /// \p Bytes in units of \p Element, as i64; null unless it evidently divides.
 Value *Lifter::elementCount(Value *Bytes, QualType Element) {
@@ -79,7 +154,11 @@ Value *Lifter::copyMemory(const CallExpr &E, bool MayOverlap) {
 
   auto CopyElement = [&](Value *Index) {
     Value *Source = advance(From, Index, Element);
-    copy(advance(To, Index, Element), Source, Element);
+    Value *Place = advance(To, Index, Element);
+    copy(Place, Source, Element);
+    forEachPaddingByte(Element, {Place, Source}, [&](const ir::Values &Byte) {
+      copy(Byte[0], Byte[1], Context.UnsignedCharTy);
+    });
   };
   if (!Count->isConstant())
     Result.Loops.push_back(E.getBeginLoc());
@@ -123,10 +202,12 @@ Value *Lifter::setMemory(const CallExpr &E) {
                          B.i64(0x0101010101010101));
   auto SetElement = [&](Value *Index) {
     Value *Address = advance(To, Index, Element);
-    if (Clears)
-      zero(Address, Element);
-    else
-      store(convert(Pattern, irType(Element)), Address, Element);
+    if (!Clears)
+      return store(convert(Pattern, irType(Element)), Address, Element);
+    zero(Address, Element);
+    forEachPaddingByte(Element, {Address}, [&](const ir::Values &Padding) {
+      zero(Padding[0], Context.UnsignedCharTy);
+    });
   };
   if (Count->isConstant()) {
     forEachElement(0, Count->bits(), SetElement);
