@@ -200,6 +200,10 @@ void registerAttributes() {
       "cuke-schedule", "");
 }
 
+bool isAttributeName(StringRef Name) {
+  return llvm::is_contained(ScopedNames, ("cuke::" + Name).str());
+}
+
 void checkAttributes(ASTContext &Context) {
   for (const FunctionDecl *Function : markedDefinitions(Context)) {
     if (Function->isTemplateInstantiation())

@@ -16,6 +16,9 @@ namespace cuke::plugin {
 /// Teaches Clang the attributes. Call it before anything is parsed.
 void registerAttributes();
 
+/// Whether `cuke::` and \p Name spell one of them.
+bool isAttributeName(llvm::StringRef Name);
+
 /// Reports, as errors, the misuses that show only once the whole translation
 /// unit is parsed: another attribute without `kernel`, two block sizes or
 /// schedules, and coroutines.

@@ -1,4 +1,5 @@
 #include "rewriter/Expander.h"
+#include "plugin/Attributes.h"
 #include "rewriter/Directives.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
@@ -101,9 +102,7 @@ void Expander::fixFeatureTests(FileID File) {
          Rest = Rest.drop_front())
       if (Rest.take_front(4).equals(
               {"__has_cpp_attribute", "(", "cuke", "::"}) &&
-          llvm::is_contained(
-              {"kernel", "strict", "require", "block_size", "schedule", "tune"},
-              Rest[4]))
+          plugin::isAttributeName(Rest[4]))
         Edits[File].push_back(replaceTokens(Text, Rest[0], Rest[5], "1"));
 }
 
