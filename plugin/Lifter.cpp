@@ -50,7 +50,7 @@ Lifter::At::At(Lifter &L, const Stmt *Node)
   L.Settings.NodesLeft -= Weight;
   if (L.NodesLifted > MaxNodes || L.Settings.NodesLeft < 0) {
     Obstacle TooLarge(Cause::TooLarge, "the code", L.Run[0]->getBeginLoc());
-    TooLarge.InLoop = L.MetTensorOperator;
+    TooLarge.InLoop = L.losesLoop();
     throw std::move(TooLarge);
   }
   if (L.frame().InLibrary || placeOf(*Node).isInvalid())
@@ -90,6 +90,7 @@ LiftedRun Lifter::lift() {
   if (frame().Return.Flag)
     Result.Returns = Reachable ? Region::Sometimes : Region::Always;
   B = B.within(Code->body());
+  MetLoop = !Result.Loops.empty(); // From here, the library's count too.
   finish();
   Result.Lifted.Instantiation = &Kernel;
   Result.Lifted.Code = std::move(Code);
@@ -121,7 +122,7 @@ void Lifter::decline(Cause Why, std::string Subject,
   Obstacle Found(Why, Subject, UserNode->getSourceRange());
   if (BlamesLibrary && Why == Cause::ExternalFunction)
     Found.Weight = Gravity::Routine;
-  Found.InLoop = LoopDepth > 0 || MetTensorOperator;
+  Found.InLoop = losesLoop();
   if (llvm::any_of(Frames,
                    [](const Frame &Call) { return isLaunch(*Call.Function); }))
     Found.placeInLaunch();

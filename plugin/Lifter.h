@@ -154,6 +154,9 @@ private:
   [[noreturn]] void decline(Cause Why, std::string Subject,
                             const clang::NamedDecl *Declared = nullptr);
   Frame &frame() { return Frames.back(); }
+  bool losesLoop() const {
+    return LoopDepth > 0 || MetLoop || MetTensorOperator;
+  }
   bool isLibrary(const clang::Decl &D) const;
   ir::Type irType(QualType T);
   uint64_t sizeOf(QualType T);
@@ -397,6 +400,8 @@ private:
   /// As `LoopDepth`, but only those that the user wrote.
   unsigned UsersLoops = 0;
   bool MetTensorOperator = false;
+  /// Whether an obstacle would now cost a loop that has been lifted already.
+  bool MetLoop = false;
   std::deque<Frame> Frames;
 
   /// The launch being lifted, if any, and its shared memory.

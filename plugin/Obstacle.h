@@ -29,7 +29,8 @@ struct Obstacle {
 
   Cause Why;
   Gravity Weight;
-  /// Whether it was met in a loop, which may be that of a called function.
+  /// Whether it was met in or after a loop, which may be that of a called
+  /// function.
   bool InLoop = false;
   /// Whether it was met in a call to another kernel, which reports it itself.
   bool InOtherKernel = false;

@@ -51,6 +51,7 @@ void Lifter::statement(const Stmt *S) {
   if (isLoop(*S)) {
     Result.Loops.push_back(S->getBeginLoc());
     nameLoop(S);
+    MetLoop |= IsUsersLoop;
     MetTensorOperator |= frame().InTensorLibrary;
   }
   switch (S->getStmtClass()) {

@@ -176,3 +176,18 @@ template <class T> [[cuke::kernel]] void only_one_instantiation(T *x, int n) {
 }
 template void only_one_instantiation(int *, int);
 template void only_one_instantiation(volatile int *, int);
+
+void name_all(const char **names, int n) {
+  for (int i = 0; i < n; ++i)
+    names[i] = "none"; // expected-warning {{this string has its address kept or compared}}
+}
+void announce(); // expected-note {{'announce' is declared here}}
+void clear_and_announce(int *x, int n) {
+  for (int i = 0; i < n; ++i)
+    x[i] = 0;
+  announce(); // expected-warning {{'announce' has no body}}
+}
+[[cuke::kernel]] void loops_of_callees(int *x, const char **names, int n) {
+  name_all(names, n);
+  clear_and_announce(x, n); // expected-note {{in the call to 'clear_and_announce' here}}
+}
