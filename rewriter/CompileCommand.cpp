@@ -31,7 +31,7 @@ static bool isIrrelevant(const opt::Option &Flag) {
 }
 
 static bool isCxxSource(StringRef Path, StringRef Language) {
-  if (!Language.empty())
+  if (Language != "none")
     return Language == "c++";
   StringRef Extension = sys::path::extension(Path);
   return Extension.consume_front(".") &&
@@ -49,14 +49,25 @@ static void dropPrecompiledHeader(std::vector<std::string> &Flags) {
     Flags.erase(Found, Found + Length);
 }
 
-CompileCommand CompileCommand::parse(ArrayRef<std::string> Arguments) {
-  SmallVector<const char *> Words;
-  for (const std::string &Argument : Arguments)
-    Words.push_back(Argument.c_str());
+static SmallVector<const char *> pointersTo(ArrayRef<std::string> Words) {
+  SmallVector<const char *> Pointers;
+  for (const std::string &Word : Words)
+    Pointers.push_back(Word.c_str());
+  return Pointers;
+}
+
+std::vector<std::string> withResponseFilesRead(ArrayRef<std::string> Words) {
+  SmallVector<const char *> Expanded = pointersTo(Words);
   BumpPtrAllocator Allocator;
   // The compiler will have its own word on a response file that is missing.
   consumeError(cl::ExpansionContext(Allocator, cl::TokenizeGNUCommandLine)
-                   .expandResponseFiles(Words));
+                   .expandResponseFiles(Expanded));
+  return {Expanded.begin(), Expanded.end()};
+}
+
+CompileCommand CompileCommand::parse(ArrayRef<std::string> Arguments) {
+  const std::vector<std::string> Expanded = withResponseFilesRead(Arguments);
+  const SmallVector<const char *> Words = pointersTo(Expanded);
   unsigned MissingIndex = 0, MissingCount = 0;
   opt::InputArgList Parsed = driver::getDriverOptTable().ParseArgs(
       Words, MissingIndex, MissingCount, opt::Visibility(ClangOption));
@@ -70,12 +81,14 @@ CompileCommand CompileCommand::parse(ArrayRef<std::string> Arguments) {
     Command.Depfile = Path.str();
   }
   Command.Silent = Parsed.hasArg(OPT_w);
-  std::vector<std::string> Inputs = Parsed.getAllArgValues(OPT_INPUT);
-  erase_if(Inputs, [&](const std::string &Input) {
-    return !isCxxSource(Input, Parsed.getLastArgValue(OPT_x));
-  });
-  if (Inputs.size() == 1)
-    Command.Source = Inputs.front();
+  StringRef Language = "none";
+  for (const opt::Arg *Argument : Parsed.filtered(OPT_x, OPT_INPUT))
+    if (Argument->getOption().matches(OPT_x))
+      Language = Argument->getValue();
+    else if (isCxxSource(Argument->getValue(), Language))
+      Command.Sources.emplace_back(Argument->getValue());
+  if (Command.Sources.size() == 1)
+    Command.Source = Command.Sources.front();
 
   opt::ArgStringList Kept;
   for (const opt::Arg *Argument : Parsed)

@@ -14,6 +14,8 @@ struct CompileCommand {
   std::string Folder;
   /// As the compiler spells it, which is what `__FILE__` gives.
   std::string Source;
+  /// All the C++ source files of the command.
+  std::vector<std::string> Sources;
   /// What Clang needs to parse the source as the compiler would. Flags that
   /// Clang does not know, or that ask for output, are left out.
   std::vector<std::string> Flags;
@@ -33,6 +35,10 @@ struct CompileCommand {
   static llvm::Expected<CompileCommand> find(llvm::StringRef BuildFolder,
                                              llvm::StringRef Source);
 };
+
+/// \p Words, with the contents of each `@FILE` in its place.
+std::vector<std::string>
+withResponseFilesRead(llvm::ArrayRef<std::string> Words);
 
 } // namespace cuke::rewriter
 

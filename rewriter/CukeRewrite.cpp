@@ -152,29 +152,37 @@ static Expected<int> runCompiler(ArrayRef<std::string> Line) {
   return Status;
 }
 
-/// Stands in front of a compiler, as ccache does. The rewritten file is left
-/// beside the object file.
+/// Stands in front of a compiler, as ccache does. Rewritten files are left
+/// beside its output.
 static Expected<int> launch(const Task &T) {
   if (T.Rest.empty())
     return createStringError("--launch needs a compiler's command after '--'");
   CompileCommand Command = CompileCommand::parseLine(T.Rest);
-  if (!is_contained(T.Rest, Command.Source) || !mayHaveKernels(Command))
-    return runCompiler(T.Rest);
-
-  std::optional<RewrittenFile> File = rewriteFile(Command, T.Opts);
-  if (!File)
-    return EXIT_FAILURE;
-  if (Command.Object.empty())
-    return createStringError("--launch needs a command with '-o'");
-  std::string Rewritten = Command.Object + ".cuke.cpp";
-  if (Error Failure = writeFile(Rewritten, File->Text))
-    return Failure;
-  std::vector<std::string> Line = T.Rest;
-  *find(reverse(Line), Command.Source) = Rewritten;
+  std::vector<std::string> Line = T.Rest, Dependencies;
+  for (auto [Index, Source] : enumerate(Command.Sources)) {
+    Command.Source = Source;
+    if (!mayHaveKernels(Command))
+      continue;
+    std::optional<RewrittenFile> File = rewriteFile(Command, T.Opts);
+    if (!File)
+      return EXIT_FAILURE;
+    if (Command.Object.empty())
+      return createStringError("--launch needs a command with '-o'");
+    std::string Rewritten = Command.Object +
+                            (Index ? "." + std::to_string(Index + 1) : "") +
+                            ".cuke.cpp";
+    if (Error Failure = writeFile(Rewritten, File->Text))
+      return Failure;
+    if (!is_contained(Line, Source))
+      Line = withResponseFilesRead(Line);
+    *find(reverse(Line), Source) = Rewritten;
+    append_range(Dependencies, File->Dependencies);
+  }
   Expected<int> Status = runCompiler(Line);
-  if (!Status || *Status != EXIT_SUCCESS || Command.Depfile.empty())
+  if (!Status || *Status != EXIT_SUCCESS || Command.Depfile.empty() ||
+      Dependencies.empty())
     return Status;
-  if (Error Failure = extendDepfile(Command.Depfile, File->Dependencies))
+  if (Error Failure = extendDepfile(Command.Depfile, Dependencies))
     return Failure;
   return EXIT_SUCCESS;
 }
