@@ -110,8 +110,7 @@ static Expected<CompileCommand> commandFor(const Task &T) {
 }
 
 static Error refuseToOverwrite(const Task &T, ArrayRef<std::string> Inputs) {
-  for (const std::string &Output :
-       {T.Output, T.Depfile, T.Opts.ReportFile, T.Opts.CudaFile})
+  for (const std::string &Output : {T.Output, T.Depfile})
     for (const std::string &Input : Inputs)
       if (sys::fs::equivalent(Input, Output))
         return createStringError("the output '" + Twine(Output) +

@@ -13,6 +13,7 @@
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "llvm/Support/CrashRecoveryContext.h"
+#include "llvm/Support/FileSystem.h"
 #include <set>
 
 using namespace clang;
@@ -313,7 +314,25 @@ std::string Driver::buildDeviceModule() {
   return Module.text();
 }
 
+static llvm::Error checkIsNoInput(const SourceManager &Sources,
+                                  StringRef Output) {
+  llvm::sys::fs::UniqueID Identity;
+  if (llvm::sys::fs::getUniqueID(Output, Identity))
+    return llvm::Error::success();
+  for (const auto &File :
+       llvm::make_range(Sources.fileinfo_begin(), Sources.fileinfo_end()))
+    if (File.first.getUniqueID() == Identity)
+      return llvm::createStringError("the output '" + Output +
+                                     "' is the input '" + File.first.getName() +
+                                     "'; choose another name");
+  return llvm::Error::success();
+}
+
 Rewrite Driver::run() {
+  for (const std::string &Output : {Opts.ReportFile, Opts.CudaFile})
+    diagnose(Diags, /*Required=*/true, checkIsNoInput(Sources, Output));
+  if (Diags.hasErrorOccurred())
+    return {};
   std::vector<Kernel> Kernels = lift();
   std::vector<KernelReport> Reports;
   Reports.reserve(Kernels.size());
