@@ -1,8 +1,7 @@
 add_library(cuke_compiler SHARED Compile.cpp Entry.cpp Function.cpp FunctionState.cpp)
 target_include_directories(cuke_compiler
   PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>"
-         "$<INSTALL_INTERFACE:include>"
-  PRIVATE "${PROJECT_BINARY_DIR}/rewriter/embedded")
+         "$<INSTALL_INTERFACE:include>")
 target_compile_features(cuke_compiler INTERFACE cxx_std_17)
 target_link_libraries(cuke_compiler PRIVATE cuke_generate LLVMSupport LLVMTargetParser
                                             ${CMAKE_DL_LIBS})

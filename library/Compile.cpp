@@ -5,9 +5,9 @@
 #include "library/Entry.h"
 #include "library/FunctionState.h"
 #include "rewriter/DeviceModule.h"
+#include "rewriter/Prelude.h"
 #include "rewriter/Report.h"
 #include "rewriter/Shield.h"
-#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringSet.h"
 #include <dlfcn.h>
 
@@ -17,19 +17,6 @@ using cuke::library::FunctionState;
 
 namespace cuke::compiler {
 namespace {
-
-constexpr char HostSupport[] =
-#include "abi.inc"
-    ;
-constexpr char EntrySupport[] =
-#include "site.inc"
-    ;
-constexpr char DeviceSupport[] =
-#include "device_abi.inc"
-    ;
-constexpr char DeviceEntrySupport[] =
-#include "device_site.inc"
-    ;
 
 void check(llvm::Error Fault) {
   if (Fault)
@@ -77,42 +64,19 @@ KernelReport reportOn(const FunctionState &S, const Optimized &Result) {
   return Report;
 }
 
-void addTargets(DeviceModule &Module, const Options &Opts) {
-  if (Opts.Sim)
-    Module.addSim(Opts.CudaFile);
-  if (Opts.OpenCl)
-    Module.addOpenCl();
-  if (Opts.Cuda != true)
-    return;
-  std::vector<CudaImage> Images;
-  if (Module.hasKernels())
-    check(compileCuda(Module.source(), Opts).moveInto(Images));
-  Module.addCuda(Images);
-}
-
 sources assemble(llvm::ArrayRef<Entry> Entries, const Options &Opts) {
-  llvm::SetVector<const Optimized *> Generated;
+  std::vector<const Optimized *> Generated;
   for (const Entry &E : Entries) {
-    Generated.insert(E.Fast);
-    Generated.insert(E.Plain);
+    Generated.push_back(E.Fast);
+    if (E.PlainName != E.FastName) // They are one under backend=plain.
+      Generated.push_back(E.Plain);
   }
-  std::string Text = HostSupport + ("\n" + Generated.front()->Support);
-  std::vector<const GpuCode *> Wrapped;
-  for (const Optimized *Function : Generated) {
-    Text += "\n" + Function->Code;
-    if (Function->hasWrapper())
-      Wrapped.push_back(&*Function->Gpu);
-  }
-  Text += EntrySupport;
-
-  DeviceModule Module(Wrapped);
+  std::string Text = preludeFor(Generated);
+  DeviceModule Module(gpuCodeOf(Generated));
   check(Module.dump(Opts));
   if (Module.isNeeded()) {
-    Text += DeviceSupport + Wrapped.front()->WrapperSupport;
-    for (const GpuCode *Function : Wrapped)
-      Text += "\n" + Function->Wrapper;
-    addTargets(Module, Opts);
-    Text += DeviceEntrySupport + Module.text();
+    check(Module.addTargets(Opts));
+    Text += Module.text();
   }
   for (const Entry &E : Entries)
     Text += "\n" + E.definition();

@@ -4,6 +4,7 @@ add_library(cuke_generate STATIC
   DeviceModule.cpp
   Optimizer.cpp
   Options.cpp
+  Prelude.cpp
   Report.cpp
   ReportPage.cpp
   Shield.cpp
@@ -37,14 +38,14 @@ target_precompile_headers(cuke_rewriter PRIVATE
   <clang/AST/DeclTemplate.h>
   <clang/Frontend/CompilerInstance.h>
   <clang/Lex/Preprocessor.h>)
-cuke_embed_text(cuke_rewriter abi "${PROJECT_SOURCE_DIR}/runtime/include/cuke/abi.h")
-cuke_embed_text(cuke_rewriter device_abi "${PROJECT_SOURCE_DIR}/runtime/include/cuke/device_abi.h")
-cuke_embed_text(cuke_rewriter device_site "${CMAKE_CURRENT_SOURCE_DIR}/embedded/device_site.h")
+cuke_embed_text(cuke_generate abi "${PROJECT_SOURCE_DIR}/runtime/include/cuke/abi.h")
+cuke_embed_text(cuke_generate device_abi "${PROJECT_SOURCE_DIR}/runtime/include/cuke/device_abi.h")
+cuke_embed_text(cuke_generate device_site "${CMAKE_CURRENT_SOURCE_DIR}/embedded/device_site.h")
 cuke_embed_text(cuke_generate quiet "${CMAKE_CURRENT_SOURCE_DIR}/embedded/quiet.h")
 cuke_embed_text(cuke_generate report_css "${CMAKE_CURRENT_SOURCE_DIR}/embedded/report.css")
 cuke_embed_text(cuke_generate sim_begin "${PROJECT_SOURCE_DIR}/runtime/sim/embedded/begin.h")
 cuke_embed_text(cuke_generate sim_end "${PROJECT_SOURCE_DIR}/runtime/sim/embedded/end.h")
-cuke_embed_text(cuke_rewriter site "${CMAKE_CURRENT_SOURCE_DIR}/embedded/site.h")
+cuke_embed_text(cuke_generate site "${CMAKE_CURRENT_SOURCE_DIR}/embedded/site.h")
 cuke_embed_text(cuke_rewriter tuned_site "${CMAKE_CURRENT_SOURCE_DIR}/embedded/tuned_site.h")
 cuke_embed_text(cuke_rewriter verify_site "${CMAKE_CURRENT_SOURCE_DIR}/embedded/verify_site.h")
 

@@ -116,6 +116,21 @@ void DeviceModule::addSim(StringRef SourceFile) {
   SimText += "    {}};\n";
 }
 
+Error DeviceModule::addTargets(const Options &Opts) {
+  if (Opts.Sim)
+    addSim(Opts.CudaFile);
+  if (Opts.OpenCl)
+    addOpenCl();
+  if (Opts.Cuda != true)
+    return Error::success();
+  std::vector<CudaImage> Images;
+  if (hasKernels())
+    if (Error Failure = compileCuda(Source, Opts).moveInto(Images))
+      return Failure;
+  addCuda(Images);
+  return Error::success();
+}
+
 std::string DeviceModule::text() const {
   const std::string Images =
       HasImages ? "\nstatic const cuke_rt_image __cuke_images[] = {\n" +

@@ -20,16 +20,19 @@ public:
   /// Prints or writes the source, as \p Opts ask.
   llvm::Error dump(const Options &Opts) const;
 
-  /// Each gives the module a target, even if there is no kernel.
-  void addCuda(llvm::ArrayRef<CudaImage> Images);
-  /// \p SourceFile, unless empty, is where a debugger finds the source.
-  void addSim(llvm::StringRef SourceFile);
-  void addOpenCl();
+  /// Gives the module each target of \p Opts, even if there is no kernel. After
+  /// an error it lacks only CUDA.
+  llvm::Error addTargets(const Options &Opts);
 
   /// Needs device_abi.h before it.
   std::string text() const;
 
 private:
+  void addCuda(llvm::ArrayRef<CudaImage> Images);
+  /// \p SourceFile, unless empty, is where a debugger finds the source.
+  void addSim(llvm::StringRef SourceFile);
+  void addOpenCl();
+
   bool Needed;
   std::string Source, OpenClSource;
   std::vector<std::string> Kernels;

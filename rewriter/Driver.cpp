@@ -295,22 +295,12 @@ std::string Driver::buildDeviceModule() {
       (For == Reader::SameCompiler && !generatesCode(Compiler)))
     return "";
 
-  if (Opts.Sim)
-    Module.addSim(Opts.CudaFile);
-  if (Opts.OpenCl)
-    Module.addOpenCl();
-  if (Opts.Cuda != true)
-    return Module.text();
-  llvm::Expected<std::vector<CudaImage>> Images =
-      Module.hasKernels() ? compileCuda(Module.source(), Opts)
-                          : std::vector<CudaImage>();
-  if (Images)
-    Module.addCuda(*Images);
-  else if (Images.errorIsA<UnknownArchitecture>())
-    diagnose(Diags, /*Required=*/true, Images.takeError());
-  else
+  llvm::Error Failure = Module.addTargets(Opts);
+  if (Failure.isA<UnknownArchitecture>())
+    diagnose(Diags, /*Required=*/true, std::move(Failure));
+  else if (Failure)
     warn(/*Required=*/false, {},
-         "this file has no CUDA code: " + toString(Images.takeError()));
+         "this file has no CUDA code: " + toString(std::move(Failure)));
   return Module.text();
 }
 

@@ -1,5 +1,6 @@
 #include "rewriter/Splicer.h"
 #include "rewriter/Directives.h"
+#include "rewriter/Prelude.h"
 #include "rewriter/Returns.h"
 #include "rewriter/Shield.h"
 #include "rewriter/Spelling.h"
@@ -16,18 +17,6 @@ using cuke::plugin::Variant;
 
 namespace cuke::rewriter {
 
-static constexpr char RuntimeInterface[] =
-#include "abi.inc"
-    ;
-static constexpr char DeviceInterface[] =
-#include "device_abi.inc"
-    ;
-static constexpr char DeviceSiteSupport[] =
-#include "device_site.inc"
-    ;
-static constexpr char SiteSupport[] =
-#include "site.inc"
-    ;
 static constexpr char TunedSiteSupport[] =
 #include "tuned_site.inc"
     ;
@@ -287,11 +276,7 @@ void Splicer::markClosures() {
 }
 
 std::vector<const GpuCode *> Splicer::gpuCode() const {
-  std::vector<const GpuCode *> Wrapped;
-  for (const Optimized *Function : Called)
-    if (Function->hasWrapper())
-      Wrapped.push_back(&*Function->Gpu);
-  return Wrapped;
+  return gpuCodeOf(Called.getArrayRef());
 }
 
 Rewrite Splicer::finish(StringRef DeviceModule) {
@@ -299,24 +284,13 @@ Rewrite Splicer::finish(StringRef DeviceModule) {
     return {};
   markClosures();
 
-  std::string Prelude = RuntimeInterface;
+  std::string Support;
   if (!Called.empty())
-    Prelude += "\n" + Called.front()->Support;
-  for (const Optimized *Function : Called)
-    Prelude += "\n" + Function->Code;
-  Prelude += std::string("\n") + SiteSupport;
-  if (!Called.empty())
-    Prelude += std::string("\n") + VerifySiteSupport;
+    Support += std::string("\n") + VerifySiteSupport;
   if (AnyTuned)
-    Prelude += std::string("\n") + TunedSiteSupport;
-  if (std::vector<const GpuCode *> Wrapped = gpuCode(); !Wrapped.empty()) {
-    Prelude += std::string("\n") + DeviceInterface + "\n" +
-               Wrapped.front()->WrapperSupport;
-    for (const GpuCode *Function : Wrapped)
-      Prelude += "\n" + Function->Wrapper;
-    Prelude += std::string("\n") + DeviceSiteSupport;
-  }
-  Prelude += "\n" + Thunks;
+    Support += std::string("\n") + TunedSiteSupport;
+  std::string Prelude =
+      preludeFor(Called.getArrayRef(), Support) + "\n" + Thunks;
   Prelude += DeviceModule;
 
   auto IsMacro = [&](StringRef Name) {

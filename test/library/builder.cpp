@@ -9,6 +9,9 @@
 // RUN: %gxx -O0 -DCALLER %s generated.o %cuke_link -o app
 // RUN: env CUKE_TRACE=1 CUKE_DEVICE=cpu ./app 2>&1 | FileCheck %s -DDEVICE=cpu
 // RUN: env CUKE_TRACE=1 CUKE_DEVICE=sim ./app 2>&1 | FileCheck %s -DDEVICE=sim
+// RUN: ./write targets=cpu backend=plain > plain.cpp
+// RUN: %gxx -O0 -DCALLER %s plain.cpp %cuke_link -o app
+// RUN: ./app | paste -s | grep -P '^6\t1048576\t2 9 255 255\t16777216$'
 // RUN: llvm-nm -DC --defined-only "$P/lib/libcuke_compiler.so" > exports
 // RUN: not grep -v cuke::compiler:: exports
 #ifndef CALLER
