@@ -207,7 +207,9 @@ void function::loop(value Count, const std::function<void(value)> &Body) {
   Builder B = S.builder();
   Value *Trips = B.value(OpKind::Extent,
                          {B.i64(0), asIndex(S, Count), B.i64(1)}, Scalar::I64);
-  Block &Inside = S.nest(OpKind::For, Trips, 1).block();
+  Op &For = S.nest(OpKind::For, Trips, 1);
+  For.Loc = S.placeOfNextLoop();
+  Block &Inside = For.block();
   const value Index = S.handleOf(Inside.addArgument(Scalar::I64));
   if (Body)
     S.fill(Inside, [&] { Body(Index); });

@@ -79,6 +79,13 @@ ir::Op &FunctionState::nest(ir::OpKind Kind, ir::Value *Operand,
   return Parent;
 }
 
+ir::Location FunctionState::placeOfNextLoop() {
+  ++Loops;
+  if (Place.Line != 0)
+    return Place;
+  return {Code.fileIndex("<" + Code.Name + ">"), Loops, 1};
+}
+
 void FunctionState::fill(ir::Block &Inside, llvm::function_ref<void()> Body) {
   const llvm::SaveAndRestore Outer(Open, &Inside);
   Body();

@@ -30,6 +30,9 @@ public:
   ir::Builder builder();
   /// Makes an operation with \p Blocks blocks that only yield.
   ir::Op &nest(ir::OpKind Kind, ir::Value *Operand, unsigned Blocks);
+  /// `Place`, or else one that numbers the loops: to the passes, a loop without
+  /// a place is not the user's.
+  ir::Location placeOfNextLoop();
   /// Sends the statements that \p Body makes into \p Inside.
   void fill(ir::Block &Inside, llvm::function_ref<void()> Body);
 
@@ -46,6 +49,7 @@ private:
   ir::Block *Open;
   std::vector<ir::Value *> Numbers;
   std::vector<Array> Arrays;
+  unsigned Loops = 0;
 };
 
 } // namespace cuke::library

@@ -4,7 +4,8 @@
 // RUN: LLVM="-Wl,--no-as-needed $(llvm-config --ldflags --libs)"
 // RUN: LINK=("-L$P/lib" "-Wl,-rpath,$P/lib" -lcuke_compiler $LLVM)
 // RUN: %cxx -O0 -std=c++17 %s "-I$P/include" "${LINK[@]}" -o write
-// RUN: ./write targets=cpu,sim > generated.cpp
+// RUN: ./write targets=cpu,sim report > generated.cpp 2> report
+// RUN: grep '^<classify>:2:1: .*fused with the loop at line 1' report
 // RUN: %gxx -std=c++17 -Wall -Wextra -Werror -c generated.cpp
 // RUN: %gxx -O0 -DCALLER %s generated.o %cuke_link -o app
 // RUN: env CUKE_TRACE=1 CUKE_DEVICE=cpu ./app 2>&1 | FileCheck %s -DDEVICE=cpu
