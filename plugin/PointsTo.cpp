@@ -5,6 +5,36 @@ using cuke::ir::Value;
 
 namespace cuke::plugin {
 
+static bool isCastOfPointer(const Value *V) {
+  const ir::Op *Cast = ir::definedBy(V, OpKind::Cast);
+  return Cast && Cast->operand(0)->type().isPointer();
+}
+
+/// Whether \p Number, an address, gives only distances, order and alignment.
+static bool isOnlyMeasured(const Value *Number) {
+  constexpr int64_t PageBytes = 4096;
+  return Number->type().isBool() ||
+         llvm::all_of(Number->users(), [](const ir::Op *User) {
+           switch (User->Kind) {
+           case OpKind::Eq:
+           case OpKind::Ne:
+           case OpKind::Lt:
+           case OpKind::Le:
+           case OpKind::Sub:
+             return llvm::all_of(User->operands(), isCastOfPointer);
+           case OpKind::And:
+           case OpKind::Rem: {
+             const int64_t Bound = User->operand(1)->asInteger().value_or(0);
+             return 0 < Bound && Bound <= PageBytes;
+           }
+           case OpKind::Cast:
+             return isOnlyMeasured(User->result());
+           default:
+             return false;
+           }
+         });
+}
+
 PointsTo::PointsTo(ir::Function &Code, llvm::ArrayRef<Value *> Shared,
                    llvm::ArrayRef<Value *> Watched)
     : Contents(1) {
@@ -28,7 +58,7 @@ PointsTo::PointsTo(ir::Function &Code, llvm::ArrayRef<Value *> Shared,
   }
   Code.body().walk([&](ir::Op &Op) { noteEffects(Op); });
 
-  Escaped = Contents[Outside];
+  Escaped |= Contents[Outside];
   for (const Value *Object : Shared)
     Escaped |= Contents[Numbers.lookup(Object)];
   for (Objects Before; Before != Escaped;) {
@@ -83,6 +113,10 @@ void PointsTo::noteEffects(const ir::Op &Op) {
   case OpKind::Store:
   case OpKind::Atomic:
     Written |= Targets.lookup(Op.operand(1));
+    break;
+  case OpKind::Cast:
+    if (isCastOfPointer(Op.result()) && !isOnlyMeasured(Op.result()))
+      Escaped |= Targets.lookup(Op.operand(0));
     break;
   case OpKind::Eq:
   case OpKind::Ne:

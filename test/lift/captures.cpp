@@ -3,6 +3,7 @@
 // RUN: %same_answer
 #include "Inputs/sweep.h"
 #include <algorithm>
+#include <cstdint>
 #include <utility>
 
 #define KERNEL [[cuke::kernel, cuke::require]]
@@ -131,6 +132,11 @@ KERNEL const int *address_of_a_table(int *x, int n) {
   return primes + 1;
 }
 
+KERNEL void addresses_as_numbers(std::uintptr_t *ids, int n) {
+  for (int i = 0; i < n; ++i)
+    ids[i] = reinterpret_cast<std::uintptr_t>(&primes[i & 3]) + 1;
+}
+
 KERNEL int static_local(int *x, int n) {
   static int calls = 0;
   ++calls;
@@ -177,6 +183,9 @@ int main() {
   lambda_before_the_region(x, n);
   lambda_whose_capture_is_hidden(x, n);
   std::printf("%d\n", address_of_a_table(x, n) == primes + 1);
+  std::vector<std::uintptr_t> ids(numbers.size());
+  addresses_as_numbers(ids.data(), n);
+  std::printf("%d\n", ids[4] == reinterpret_cast<std::uintptr_t>(primes) + 1);
   static_local(x, n);
   std::printf("%d\n", static_local(x, n));
   std::printf("%llx\n", digest(numbers));
