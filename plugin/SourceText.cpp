@@ -72,7 +72,8 @@ bool SourceText::isLoopPragma(size_t Index) const {
   if (Word == "GCC" || Word == "clang")
     Word = Tokens[Index + 3].Text;
   return Word.contains("unroll") || Word.ends_with("vector") ||
-         llvm::is_contained({"loop", "ivdep", "omp", "acc", "simd"}, Word);
+         llvm::is_contained({"loop", "ivdep", "omp", "acc", "simd", "parallel"},
+                            Word);
 }
 
 SourceLocation SourceText::before(const Stmt &S) const {

@@ -5,7 +5,6 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
-#include <optional>
 #include <vector>
 
 namespace cuke::rewriter {
@@ -21,18 +20,6 @@ struct SourceLine {
 
 /// The lines of \p Text that hold a token. A null must follow \p Text.
 std::vector<SourceLine> splitIntoLines(llvm::StringRef Text);
-
-/// Where to open a brace that closes at \p End, so that it encloses the loop at
-/// \p Begin whichever way conditionals go. That is before `#if`, here:
-///
-///   #if defined(__GNUC__) && !defined(__clang__)
-///   #pragma GCC ivdep
-///   #endif
-///   for (...)
-///
-/// There is no such place if a conditional holds only part of the statements.
-std::optional<unsigned> portableBegin(llvm::StringRef Text, unsigned Begin,
-                                      unsigned End);
 
 } // namespace cuke::rewriter
 

@@ -32,8 +32,7 @@ public:
   Driver(CompilerInstance &Compiler, const Options &Opts, Reader For)
       : Compiler(Compiler), Context(Compiler.getASTContext()),
         Sources(Compiler.getSourceManager()), Diags(Compiler.getDiagnostics()),
-        Opts(Opts), For(For), Optimize(Opts),
-        Splice(Context, For == Reader::AnyCompiler) {}
+        Opts(Opts), For(For), Optimize(Opts), Splice(Context) {}
 
   Rewrite run();
 

@@ -1,5 +1,4 @@
 #include "rewriter/Splicer.h"
-#include "rewriter/Directives.h"
 #include "rewriter/Prelude.h"
 #include "rewriter/Returns.h"
 #include "rewriter/Shield.h"
@@ -39,7 +38,6 @@ public:
 
 private:
   void splice(const Region &R);
-  std::optional<SourceLocation> beginOf(const Region &R) const;
   std::string select(const Region &R, const Thunk &Entry,
                      ArrayRef<Choice> Choices);
   std::string dispatch(const Region &R, const Thunk &Entry,
@@ -93,18 +91,6 @@ QualType Splicer::KernelSplicer::returnType() const {
   return Uniform && spell(First.getCanonicalType()) ? First : QualType();
 }
 
-std::optional<SourceLocation>
-Splicer::KernelSplicer::beginOf(const Region &R) const {
-  if (!Unit.Portable)
-    return R.Begin;
-  auto [File, Begin] = Sources.getDecomposedLoc(R.Begin);
-  std::optional<unsigned> Offset = portableBegin(
-      Sources.getBufferData(File), Begin, Sources.getFileOffset(R.End));
-  if (!Offset)
-    return std::nullopt;
-  return Sources.getComposedLoc(File, *Offset);
-}
-
 void Splicer::KernelSplicer::giveUp(const Variant &V, const Region &R,
                                     const char *Reason, const char *Remedy) {
   // A wrapper alone makes nothing faster, so its loss is worth no warning.
@@ -121,20 +107,14 @@ void Splicer::KernelSplicer::splice(const Region &R) {
   if (Gainful.empty())
     return;
 
-  auto GiveUp = [&](const char *Reason, const char *Remedy) {
+  if (R.Returns != Region::Never && returnType().isNull()) {
     for (const Variant *V : Gainful)
-      giveUp(*V, R, Reason, Remedy);
-  };
-  if (R.Returns != Region::Never && returnType().isNull())
-    return GiveUp(
-        "it returns, and the deduced return type is not one type with "
-        "a name in every instantiation",
-        "declare the return type");
-  std::optional<SourceLocation> Begin = beginOf(R);
-  if (!Begin)
-    return GiveUp("an #if holds only part of it, and another compiler may take "
-                  "the other branch",
-                  "put whole statements under the #if");
+      giveUp(*V, R,
+             "it returns, and the deduced return type is not one type with "
+             "a name in every instantiation",
+             "declare the return type");
+    return;
+  }
 
   Thunk Entry(R, ++Unit.Regions);
   SmallVector<Choice> Choices;
@@ -151,7 +131,7 @@ void Splicer::KernelSplicer::splice(const Region &R) {
   std::string Selection = IsTemplate ? select(R, Entry, Choices) : "";
   Unit.Thunks += Entry.definition(IsTemplate) + "\n";
   Unit.Epilogue += Entry.globalAccessors();
-  Insertions.emplace_back(*Begin, dispatch(R, Entry, Selection));
+  Insertions.emplace_back(R.Begin, dispatch(R, Entry, Selection));
   if (R.Returns != Region::Never)
     for (const auto &[Where, IsOfLocal] : findWatchableReturns(K, R))
       Insertions.emplace_back(Where, (IsOfLocal ? " ::__cuke_returns_local<"

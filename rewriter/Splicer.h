@@ -27,9 +27,7 @@ struct Unspliced {
 
 class Splicer {
 public:
-  /// \p Portable says that another compiler may read the result.
-  Splicer(clang::ASTContext &Context, bool Portable)
-      : Context(Context), Portable(Portable) {}
+  explicit Splicer(clang::ASTContext &Context) : Context(Context) {}
 
   /// Makes \p K trace its calls, and run those of its variants that have code
   /// in \p Results, which must outlive the splicer.
@@ -49,7 +47,6 @@ private:
   void markClosures();
 
   clang::ASTContext &Context;
-  bool Portable;
   Rewrite Result;
   llvm::SetVector<const Optimized *> Called;
   ClosureMarks Marks;
