@@ -30,9 +30,11 @@ public:
   void bind(const ir::Value *V, std::string Text) {
     Names[V] = std::move(Text);
   }
-  /// Calls the values of \p Outer what it calls them.
-  void inherit(const Expressions &Outer) {
-    Names = Outer.Names;
+  /// Calls \p Shared what \p Outer calls them, and takes none of its other
+  /// names.
+  void inherit(const Expressions &Outer, llvm::ArrayRef<ir::Value *> Shared) {
+    for (const ir::Value *V : Shared)
+      bind(V, Outer.Names.at(V));
     NamesGiven = Outer.NamesGiven;
   }
   /// The name of \p V, its constant, or its operation if that goes in line.

@@ -289,6 +289,7 @@ private:
   Value *outerVariable(const clang::ValueDecl &D);
   Value *constantVariable(const clang::ValueDecl &D);
   Value *thisPointer();
+  StandIn *standInFor(const clang::ValueDecl *D);
   Value *addStandIn(StandIn::Kind How, const clang::ValueDecl *D,
                     Value *Address = nullptr);
   bool closureIsKernelVariable();
@@ -421,6 +422,8 @@ private:
   std::unordered_map<const Value *, Origin> Origins;
   llvm::DenseMap<std::pair<Value *, int64_t>, Slot> Slots;
   llvm::SmallVector<StandIn> StandIns;
+  /// Indices of those, by canonical declaration. Null stands for `*this`.
+  llvm::DenseMap<const clang::Decl *, unsigned> StandInIndices;
   /// The elements that vectors were given, and that they had when destroyed.
   llvm::SmallVector<std::pair<Value *, const Stmt *>> Allocated, Freed;
   /// The pointers into tensors that the user's code was given.

@@ -42,8 +42,11 @@ SourceText::SourceText(const ASTContext &Context, const Stmt &Body)
     if (Next.isAtStartOfLine())
       Directive =
           Next.is(tok::hash) ? std::optional(Tokens.size()) : std::nullopt;
-    Tokens.push_back(
-        {Offset, Text.substr(Offset, Next.getLength()), Directive});
+    const StringRef Spelled = Text.substr(Offset, Next.getLength());
+    if (Next.is(tok::raw_identifier) && !Tokens.empty() &&
+        !llvm::is_contained({".", "->", "::"}, Tokens.back().Text))
+      Mentions[Spelled].push_back(Offset);
+    Tokens.push_back({Offset, Spelled, Directive});
   }
 }
 
@@ -175,12 +178,13 @@ bool SourceText::mentions(const Stmt &S, StringRef Name) const {
   if (Sources.getFileID(Whole.getBegin()) != File ||
       Sources.getFileID(Whole.getEnd()) != File)
     return true;
-  for (size_t Index = indexAt(Whole.getBegin()), Last = indexAt(Whole.getEnd());
-       Index <= Last && Index < Tokens.size(); ++Index)
-    if (Tokens[Index].Text == Name && Index > 0 &&
-        !llvm::is_contained({".", "->", "::"}, Tokens[Index - 1].Text))
-      return true;
-  return false;
+  const auto Found = Mentions.find(Name);
+  if (Found == Mentions.end())
+    return false;
+  const auto *Next =
+      llvm::lower_bound(Found->second, Sources.getFileOffset(Whole.getBegin()));
+  return Next != Found->second.end() &&
+         *Next <= Sources.getFileOffset(Whole.getEnd());
 }
 
 } // namespace cuke::plugin

@@ -46,6 +46,8 @@ private:
   clang::FileID File;
   clang::SourceLocation BodyStart;
   std::vector<Token> Tokens;
+  /// The offsets of each identifier, except after `.`, `->` or `::`.
+  llvm::StringMap<llvm::SmallVector<unsigned>> Mentions;
 };
 
 } // namespace cuke::plugin

@@ -55,6 +55,7 @@ void Uses::scan(const Stmt *S, Fate Address) {
 
 void Uses::scanStatement(const Stmt &S) {
   HasHiddenReads |= isa<LabelStmt, OMPExecutableDirective>(S);
+  HasTry |= isa<CXXTryStmt>(S);
   Fate OfChildren = Fate::Kept;
   if (isa<ReturnStmt>(S))
     OfChildren = Fate::Returned;

@@ -31,6 +31,7 @@ public:
   Uses(const clang::FunctionDecl &Function, UseCache &Others);
 
   Span spanOf(const clang::Stmt &S) const { return Spans.lookup(&S); }
+  bool hasTry() const { return HasTry; }
   /// Whether \p Variable is a parameter or a local of this function.
   bool declares(const clang::ValueDecl *Variable) const {
     return Declarations.contains(Variable);
@@ -67,6 +68,7 @@ private:
   /// Whether a variable may be read where positions do not show it: after a
   /// `goto`, in an OpenMP clause, or in the bound of an array type.
   bool HasHiddenReads = false;
+  bool HasTry = false;
   llvm::DenseMap<const clang::ValueDecl *, llvm::SmallVector<Use, 2>> All;
   llvm::DenseMap<const clang::ValueDecl *, unsigned> Declarations;
   llvm::DenseMap<const clang::Stmt *, Span> Spans;

@@ -53,8 +53,7 @@ Value *Lifter::variable(const ValueDecl &D, bool PlainName) {
     return Address;
   Value *Address = outerVariable(D);
   if (PlainName && Frames.size() == 1)
-    for (StandIn &Outer : StandIns)
-      Outer.NamedInKernel |= Outer.Address == Address;
+    standInFor(&D)->NamedInKernel = true;
   return Address;
 }
 
@@ -114,9 +113,8 @@ Value *Lifter::thisPointer() {
       }
     decline(Cause::Unsupported, "'this'");
   }
-  for (const StandIn &Outer : StandIns)
-    if (Outer.How == StandIn::Captured && !Outer.Declaration)
-      return Outer.Address;
+  if (const StandIn *Outer = standInFor(nullptr))
+    return Outer->Address;
   if (closureOf(Kernel))
     decline(Cause::Unnameable, "'this' in a lambda");
   return addStandIn(StandIn::Captured, nullptr);
@@ -124,10 +122,8 @@ Value *Lifter::thisPointer() {
 
 /// Null if \p D is no constant, or one that cannot be copied.
 Value *Lifter::constantVariable(const ValueDecl &D) {
-  for (const StandIn &Outer : StandIns)
-    if (Outer.How == StandIn::Constant &&
-        declaresSameEntity(Outer.Declaration, &D))
-      return Outer.Address;
+  if (const StandIn *Outer = standInFor(&D))
+    return Outer->How == StandIn::Constant ? Outer->Address : nullptr;
   const APValue *Known = fixedValueOf(D, Context);
   Value *Address =
       Known ? constantObject(*Known, D.getType(),
@@ -138,9 +134,8 @@ Value *Lifter::constantVariable(const ValueDecl &D) {
 }
 
 Value *Lifter::outerVariable(const ValueDecl &D) {
-  for (const StandIn &Outer : StandIns)
-    if (declaresSameEntity(Outer.Declaration, &D))
-      return Outer.Address;
+  if (const StandIn *Outer = standInFor(&D))
+    return Outer->Address;
   if (const auto *Function = dyn_cast<FunctionDecl>(&D)) {
     Value *Address = addStandIn(StandIn::Constant, &D);
     Origins[Address].Function = Function;
@@ -178,6 +173,11 @@ Value *Lifter::outerVariable(const ValueDecl &D) {
   return addStandIn(StandIn::Captured, &D);
 }
 
+Lifter::StandIn *Lifter::standInFor(const ValueDecl *D) {
+  const auto Found = StandInIndices.find(D ? D->getCanonicalDecl() : nullptr);
+  return Found == StandInIndices.end() ? nullptr : &StandIns[Found->second];
+}
+
 Value *Lifter::addStandIn(StandIn::Kind How, const ValueDecl *D,
                           Value *Address) {
   if (!Address) {
@@ -185,6 +185,9 @@ Value *Lifter::addStandIn(StandIn::Kind How, const ValueDecl *D,
     Address = atFront(Code->body()).allocate(1, D ? Name : "this");
     Origins[Address] = {.Name = Name};
   }
+  if (D || How == StandIn::Captured)
+    StandInIndices.try_emplace(D ? D->getCanonicalDecl() : nullptr,
+                               StandIns.size());
   StandIns.push_back({How, D, Address, UserNode});
   return Address;
 }

@@ -30,9 +30,8 @@ bool isPointerOrReference(QualType T) {
 
 /// An exception leaves generated code at once, so nothing may wait for it here.
 bool Lifter::mayThrowHere() {
-  const auto Catches = [](const Frame &Call) {
-    return anyWithin(Call.Function->getBody(),
-                     [](const Stmt &S) { return isa<CXXTryStmt>(S); });
+  const auto Catches = [&](const Frame &Call) {
+    return Settings.AllUses.of(*Call.Function).hasTry();
   };
   const auto Terminates = [](const Frame &Call) {
     return Call.Function->getType()->castAs<FunctionProtoType>()->isNothrow();

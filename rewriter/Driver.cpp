@@ -271,8 +271,7 @@ KernelReport Driver::process(const Kernel &K) {
 
 /// The loops of a kernel that another inlines follow that one's schedule.
 void Driver::warnOfLostSchedule(const Kernel &K, const Kernel &Callee) {
-  if (plugin::hasMark(*K.Definition, plugin::Mark::Schedule) ||
-      plugin::scheduleOf(*Callee.Definition).Requests.empty())
+  if (plugin::hasMark(*K.Definition, plugin::Mark::Schedule))
     return;
   std::string Name = Callee.Definition->getNameAsString();
   for (StringRef Loop : K.LoopNames)
@@ -323,12 +322,16 @@ Rewrite Driver::run() {
   if (Diags.hasErrorOccurred())
     return {};
   std::vector<Kernel> Kernels = lift();
+  std::vector<const Kernel *> Scheduled;
+  for (const Kernel &K : Kernels)
+    if (!plugin::scheduleOf(*K.Definition).Requests.empty())
+      Scheduled.push_back(&K);
   std::vector<KernelReport> Reports;
   Reports.reserve(Kernels.size());
   for (const Kernel &K : Kernels) {
     Reports.push_back(process(K));
-    for (const Kernel &Callee : Kernels)
-      warnOfLostSchedule(K, Callee);
+    for (const Kernel *Callee : Scheduled)
+      warnOfLostSchedule(K, *Callee);
   }
   diagnose(Diags, /*Required=*/true, emitReport(Reports, Opts));
   if (Kernels.empty())

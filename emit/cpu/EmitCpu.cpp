@@ -87,7 +87,7 @@ void Writer::writeParallel(const Op &Launch) {
   Whole.Chunks += "};\n\n";
   for (auto [Body, Width] : llvm::zip(Launch.blocks(), Launch.Attrs.Integers)) {
     Writer Inner(Whole, Width);
-    Inner.Spell.inherit(Spell);
+    Inner.Spell.inherit(Spell, Captures.getArrayRef());
     Whole.Chunks += formatv(
         "namespace width{0} {{\nCUKE_TARGET_{0} {1}} // namespace width{0}\n\n",
         Width, Inner.chunk(Body, Stem, Context, Captures.getArrayRef()));
