@@ -50,7 +50,7 @@ void Lifter::resume(ir::Block &Home, size_t FirstJump) {
   B = B.within(Home);
   Reachable = true;
   if (Value *Taken = anyJumpTaken(B, FirstJump)) {
-    ir::Op *If = B.create(OpKind::If, B.negation(Taken));
+    ir::Op *If = createIf(B.negation(Taken));
     B = B.within(If->addBlock());
     If->addBlock();
   }
@@ -68,6 +68,18 @@ Value *Lifter::anyJumpTaken(ir::Builder &Where, size_t FirstJump) {
   return Any;
 }
 
+/// All that reads the IR recurses through its blocks, so their depth is
+/// bounded.
+ir::Op *Lifter::createIf(Value *Condition) {
+  unsigned Depth = 0;
+  for (const ir::Op *Outer = B.block().parent(); Outer;
+       Outer = Outer->parentOp())
+    Depth += Outer->is(OpKind::If);
+  if (Depth >= MaxBranchDepth)
+    decline(Cause::TooManyBranches, "this code");
+  return B.create(OpKind::If, Condition);
+}
+
 void Lifter::branch(Value *Condition, Action Then, Action Else) {
   if (const std::optional<int64_t> Known = Condition->asInteger()) {
     if (const Action Live = *Known ? Then : Else)
@@ -75,7 +87,7 @@ void Lifter::branch(Value *Condition, Action Then, Action Else) {
     return;
   }
   const Target After = openTarget();
-  ir::Op *If = B.create(OpKind::If, Condition);
+  ir::Op *If = createIf(Condition);
   llvm::SmallVector<ir::Block *, 2> OpenEnds;
   for (const Action Arm : {Then, Else}) {
     B = B.within(If->addBlock());
@@ -97,7 +109,7 @@ Value *Lifter::choose(Value *Condition, Computation Then, Computation Else) {
   if (const std::optional<int64_t> Known = Condition->asInteger())
     return *Known ? Then() : Else();
   ir::Block &Home = B.block();
-  ir::Op *If = B.create(OpKind::If, Condition);
+  ir::Op *If = createIf(Condition);
   ir::Values Given;
   for (const Computation Arm : {Then, Else}) {
     B = B.within(If->addBlock());

@@ -245,9 +245,10 @@ void Lifter::switchStatement(const SwitchStmt &Switch) {
   sequence({Switch.getInit(), Switch.getConditionVariableDeclStmt()});
   Value *Key = foldOrEvaluate(Switch.getCond());
   const auto List = withLabelsApart(*Switch.getBody());
+  const llvm::DenseSet<const Stmt *> AtTop(List.begin(), List.end());
   for (const SwitchCase *Case = Switch.getSwitchCaseList(); Case;
        Case = Case->getNextSwitchCase())
-    if (!llvm::is_contained(List, Case)) {
+    if (!AtTop.contains(Case)) {
       const At Here(*this, Case);
       decline(Cause::Goto, "the code that leads to this label");
     }
@@ -267,7 +268,7 @@ void Lifter::switchStatement(const SwitchStmt &Switch) {
   const llvm::SaveAndRestore Breaks(Break, &After);
   auto RunFrom = [&](size_t Index) {
     scope([&] {
-      for (; Index < List.size(); ++Index)
+      for (; Index < List.size() && Reachable; ++Index)
         if (!IsCase(List[Index]) && !IsHoisted(Index))
           statement(List[Index]);
     });

@@ -1,6 +1,7 @@
 #include "plugin/Uses.h"
 
 #include "plugin/Layout.h"
+#include "plugin/Limits.h"
 #include "plugin/Syntax.h"
 
 using namespace clang;
@@ -238,6 +239,7 @@ bool Uses::isOnlyDereferencedOutside(const ValueDecl *Pointer,
 
 const Uses &UseCache::of(const FunctionDecl &Definition) {
   std::optional<Uses> &Entry = Functions[&Definition];
+  const llvm::SaveAndRestore Depth(BeingComputed, BeingComputed + 1);
   if (!Entry)
     Entry.emplace(Uses(Definition, *this));
   return *Entry;
@@ -278,8 +280,8 @@ Fate UseCache::fateIn(const FunctionDecl &Callee,
       Constructor && Constructor->isInheritingConstructor())
     return Fate::Kept;
   if (auto Found = Functions.find(Definition);
-      Found != Functions.end() && !Found->second)
-    return Fate::Kept; // Recursion.
+      Found == Functions.end() ? BeingComputed > MaxCallDepth : !Found->second)
+    return Fate::Kept; // Too deep, or recursion.
   return of(*Definition)
       .fateOutside(Index ? Definition->getParamDecl(*Index) : nullptr);
 }

@@ -87,6 +87,7 @@ public:
 private:
   /// An entry is empty while it is being computed.
   std::map<const clang::FunctionDecl *, std::optional<Uses>> Functions;
+  unsigned BeingComputed = 0;
 };
 
 } // namespace cuke::plugin
