@@ -12,19 +12,31 @@ namespace {
 
 /// What the library function \p Name does, where the name tells.
 Cause effectOfLibraryFunction(StringRef Name) {
-  auto Has = [&](std::initializer_list<StringRef> Words) {
-    return llvm::any_of(Words, [&](StringRef W) { return Name.contains(W); });
+  Name.consume_front("__builtin_");
+  const auto Is = [&](std::initializer_list<StringRef> Names) {
+    return llvm::is_contained(Names, Name);
   };
-  if (Has({"alloc", "free", "operator new", "operator delete", "operator_new",
-           "operator_delete", "length_error", "array_new_length"}))
+  if (Is({"malloc", "calloc", "realloc", "reallocarray", "aligned_alloc",
+          "posix_memalign", "valloc", "alloca", "free", "operator new",
+          "operator new[]", "operator delete", "operator delete[]",
+          "operator_new", "operator_delete", "__throw_bad_alloc",
+          "__throw_length_error", "__throw_bad_array_new_length"}))
     return Cause::Allocation;
-  if (Has({"__throw_"}))
+  if (Name.starts_with("__throw_"))
     return Cause::Throw;
-  if (Has({"printf", "scanf", "puts", "putc", "getc", "gets", "fread", "fwrite",
-           "flush", "perror", "operator<<", "operator>>", "ostream"}))
-    return Cause::InputOutput;
-  if (Has({"__sync_", "atomic"}))
+  if (Name.starts_with("__sync_") || Name.starts_with("__atomic_") ||
+      Name.starts_with("__c11_atomic_") ||
+      Is({"atomic_thread_fence", "atomic_signal_fence"}))
     return Cause::Atomic;
+  // The C library's variants: __printf_chk, putc_unlocked.
+  Name = Name.ltrim('_');
+  Name.consume_back("_chk");
+  Name.consume_back("_unlocked");
+  if (Name.ends_with("printf") || Name.ends_with("scanf") ||
+      Is({"puts", "fputs", "putc", "fputc", "putchar", "gets", "fgets", "getc",
+          "fgetc", "getchar", "ungetc", "fread", "fwrite", "flush", "fflush",
+          "perror", "operator<<", "operator>>", "ostream_insert"}))
+    return Cause::InputOutput;
   return Cause::ExternalFunction;
 }
 

@@ -2,6 +2,7 @@
 // remedies.cpp follows the advice.
 // RUN: %verify -Wno-vla-cxx-extension %s
 // clang-format off
+#include "Inputs/system_library.h"
 #include <algorithm>
 #include <atomic>
 #include <cstdarg>
@@ -190,4 +191,11 @@ void clear_and_announce(int *x, int n) {
 [[cuke::kernel]] void loops_of_callees(int *x, const char **names, int n) {
   name_all(names, n);
   clear_and_announce(x, n); // expected-note {{in the call to 'clear_and_announce' here}}
+}
+
+[[cuke::kernel]] void names_that_only_resemble_others(float *x, int n) {
+  for (int i = 0; i < n; ++i)
+    x[i] = free_energy(x[i]); // expected-warning {{'free_energy' is a library function}}
+  for (int i = 0; i < n; ++i)
+    x[i] = outputs(x[i]); // expected-warning {{'outputs' is a library function}}
 }

@@ -1,0 +1,3 @@
+#pragma GCC system_header
+float free_energy(float);
+float outputs(float);
