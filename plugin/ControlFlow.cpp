@@ -117,7 +117,7 @@ Value *Lifter::choose(Value *Condition, Computation Then, Computation Else) {
     Given.push_back(Arm());
     if (Temporaries.size() > First && Given.back() &&
         Given.back()->type().isPointer())
-      decline(Cause::Unsupported, "a conditional temporary with a destructor");
+      decline(Cause::ConditionalObject, "a temporary object");
     endTemporaries(First);
   }
   B = B.within(Home);

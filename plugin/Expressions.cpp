@@ -62,7 +62,7 @@ Value *Lifter::evaluate(const Expr *E, Value *Into) {
     // `choose` ends a tensor's life early, which nothing can tell.
     if (&B.block() != TemporaryHome && !isTensor(T)) {
       destroy(Into, T); // Its own obstacle, if it has one, says more.
-      decline(Cause::Unsupported, "a conditional temporary with a destructor");
+      decline(Cause::ConditionalObject, "a temporary object");
     }
     Temporaries.push_back({Into, T, UserNode});
   }
@@ -265,7 +265,7 @@ Value *Lifter::materialize(const MaterializeTemporaryExpr &E) {
   initialize(Address, T, Made);
   if (T.isDestructedType()) {
     if (&B.block() != TemporaryHome)
-      decline(Cause::Unsupported, "a conditional temporary with a destructor");
+      decline(Cause::ConditionalObject, "a temporary object");
     Cleanups.push_back({Address, T, UserNode});
   }
   return Address;

@@ -107,7 +107,8 @@ void Lifter::decline(Cause Why, std::string Subject,
     Entry = Call.Function;
   }
   const bool BlamesLibrary = Entry && (!Declared || isLibrary(*Declared));
-  if (BlamesLibrary && Why != Cause::SharedPlace) {
+  if (BlamesLibrary && Why != Cause::SharedPlace &&
+      Why != Cause::OutsideLaunch) {
     Why = asSeenByCaller(Why, *Entry);
     if (Why != Cause::Allocation && Why != Cause::InputOutput &&
         Why != Cause::Throw && Why != Cause::CheckedIndex &&

@@ -199,3 +199,18 @@ void clear_and_announce(int *x, int n) {
   for (int i = 0; i < n; ++i)
     x[i] = outputs(x[i]); // expected-warning {{'outputs' is a library function}}
 }
+
+struct counted {
+  int *count;
+  ~counted() { ++*count; }
+};
+[[cuke::kernel]] void conditional_object(int *x, int *count, int n) {
+  for (int i = 0; i < n; ++i)
+    x[i] = x[i] && *counted{count}.count; // expected-warning {{a temporary object is made in only one branch of ?:, && or ||, and has a destructor; use an 'if', and give the object a name}}
+}
+
+[[cuke::kernel]] void leaves_the_outer_loop(int *x, int n) {
+  while (std::getchar() > 0)
+    for (int i = ({ if (n < 0) break; 0; }); i < n; ++i) // expected-warning {{'break' leaves the loop that holds this one; set a flag in this loop, and test it afterwards}}
+      x[i] = 0;
+}

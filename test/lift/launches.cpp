@@ -58,7 +58,7 @@ struct shape {
 // NOLINTBEGIN(*-identifier-naming): in a macro, the style of tests is not seen.
 #define TIMED(...) __VA_ARGS__
 [[cuke::kernel]] void in_macro(std::span<int> x) {
-  // expected-warning@+1 {{this array is one with another of its type}}
+  // expected-warning@+1 {{this array shares its memory with another shared array of the same type, because both are in one macro}}
   TIMED(cuke::launch({1, 4}, [&](cuke::thread t) { // expected-note {{in the call}}
     auto first = t.shared<int, 4>();
     auto second = t.shared<int, 4>();
@@ -66,3 +66,8 @@ struct shape {
   }));
 }
 // NOLINTEND(*-identifier-naming)
+
+[[cuke::kernel]] void part_of_a_launch(cuke::thread t, int steps) {
+  for (int step = 0; step < steps; ++step)
+    t.sync(); // expected-warning {{belongs to a launch that another function makes; mark the function that calls cuke::launch as the kernel}}
+}
