@@ -12,7 +12,8 @@ namespace cuke::emit {
 
 Registry::Registry() : Backends{Cpu, Plain} {
   llvm::StringSet<> Seen;
-  for (const ArrayRef<PassInfo> Pipeline : {cpuPipeline(), gpuPipeline()})
+  for (const ArrayRef<PassInfo> Pipeline :
+       {cpuPipeline(), gpuPipeline(), OpenCl.Pipeline()})
     for (const PassInfo &Pass : Pipeline)
       if (Seen.insert(Pass.Name).second)
         add(Pass);

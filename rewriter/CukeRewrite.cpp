@@ -30,6 +30,7 @@ with Clang or GCC and the same flags, and link it with -lcuke_rt.
   --cuda-path=DIR       the CUDA toolkit
   --block-size=N        the threads in a block of a CUDA kernel
   --checked             look for faults in launches as they run
+  --tune                time a few variants of every kernel, and keep the fastest
   --report              say what became of each loop
   --report=FILE.json    write the same as JSON
   --report=FILE.html    write a page with the source and the generated code
