@@ -11,11 +11,9 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Threading.h"
+#include "llvm/Support/Parallel.h"
 #include "llvm/Support/raw_ostream.h"
-#include <atomic>
 #include <optional>
-#include <thread>
 
 namespace cuke::emit {
 namespace {
@@ -70,19 +68,11 @@ llvm::Expected<llvm::json::Array> compileAll(const Nvrtc &Compiler,
                                              const std::string &Source,
                                              llvm::ArrayRef<ImageKind> Kinds) {
   std::vector<std::string> Images(Kinds.size()), Logs(Kinds.size());
-  std::atomic<size_t> Next = 0;
-  const auto Work = [&] {
-    for (size_t I = Next++; I < Kinds.size(); I = Next++)
-      if (llvm::Error Failure =
-              Compiler.compile(Source, Kinds[I]).moveInto(Images[I]))
-        Logs[I] = toString(std::move(Failure));
-  };
-  std::vector<std::thread> Workers(std::min<size_t>(
-      Kinds.size(), llvm::hardware_concurrency().compute_thread_count()));
-  for (std::thread &Worker : Workers)
-    Worker = std::thread(Work);
-  for (std::thread &Worker : Workers)
-    Worker.join();
+  llvm::parallelFor(0, Kinds.size(), [&](size_t I) {
+    if (llvm::Error Failure =
+            Compiler.compile(Source, Kinds[I]).moveInto(Images[I]))
+      Logs[I] = toString(std::move(Failure));
+  });
 
   llvm::json::Array Answer;
   for (auto [Kind, Image, Log] : llvm::zip_equal(Kinds, Images, Logs)) {
