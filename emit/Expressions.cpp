@@ -64,6 +64,9 @@ template <typename Float> std::string shortest(Float Number) {
 std::string stringLiteral(llvm::StringRef Text) {
   std::string Literal;
   llvm::raw_string_ostream(Literal).write_escaped(Text);
+  // OpenCL C has trigraphs, and so has C++ under some flags.
+  for (size_t At = 0; (At = Literal.find("??", At)) != std::string::npos;)
+    Literal.insert(++At, "\\");
   return '"' + Literal + '"';
 }
 
