@@ -67,7 +67,7 @@ int main() {
   // CHECK: cuke: operator() device=cpu
   // CHECK: cuke: outer device=cpu
   outer(numbers.cells, 64);
-  // CHECK: cuke: total
+  // CHECK: cuke: total device=cpu
   std::printf("%d\n", total(numbers));
   // CHECK: cuke: join device=cpu
   std::printf("%d\n", join(numbers.cells, 64));

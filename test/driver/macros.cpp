@@ -54,7 +54,7 @@ signed main() {
   float y[64] = {};
   // CHECK: cuke: hinted device=cpu launches=2
   hinted(x, 64);
-  // CHECK: cuke: starts_with_pragma
+  // CHECK: cuke: starts_with_pragma device=cpu
   starts_with_pragma(y, 64);
   // CHECK: cuke: optional device=cpu
   optional(x, 64);

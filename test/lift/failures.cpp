@@ -1,6 +1,6 @@
 // A lifted assert, abort or trap still ends the program.
 // RUN: %cuke_cxx %s -o %t
-// RUN: %t 0
+// RUN: env CUKE_TRACE=1 %t 0 2>&1 | grep 'checked device=cpu launches=1'
 // RUN: not --crash %t 1 2>&1 | FileCheck %s
 // RUN: not --crash %t 2
 // RUN: not --crash %t 3
