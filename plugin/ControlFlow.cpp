@@ -50,7 +50,7 @@ void Lifter::resume(ir::Block &Home, size_t FirstJump) {
   B = B.within(Home);
   Reachable = true;
   if (Value *Taken = anyJumpTaken(B, FirstJump)) {
-    ir::Op *If = createIf(B.negation(Taken));
+    ir::Op *If = nest(OpKind::If, B.negation(Taken));
     B = B.within(If->addBlock());
     If->addBlock();
   }
@@ -68,16 +68,14 @@ Value *Lifter::anyJumpTaken(ir::Builder &Where, size_t FirstJump) {
   return Any;
 }
 
-/// All that reads the IR recurses through its blocks, so their depth is
-/// bounded.
-ir::Op *Lifter::createIf(Value *Condition) {
-  unsigned Depth = 0;
+ir::Op *Lifter::nest(OpKind Kind, ArrayRef<Value *> Operands) {
+  unsigned Depth = 1; // The function's own block.
   for (const ir::Op *Outer = B.block().parent(); Outer;
        Outer = Outer->parentOp())
-    Depth += Outer->is(OpKind::If);
-  if (Depth >= MaxBranchDepth)
+    ++Depth;
+  if (Depth >= MaxBlockDepth)
     decline(Cause::TooManyBranches, "this code");
-  return B.create(OpKind::If, Condition);
+  return B.create(Kind, Operands);
 }
 
 void Lifter::branch(Value *Condition, Action Then, Action Else) {
@@ -87,7 +85,7 @@ void Lifter::branch(Value *Condition, Action Then, Action Else) {
     return;
   }
   const Target After = openTarget();
-  ir::Op *If = createIf(Condition);
+  ir::Op *If = nest(OpKind::If, Condition);
   llvm::SmallVector<ir::Block *, 2> OpenEnds;
   for (const Action Arm : {Then, Else}) {
     B = B.within(If->addBlock());
@@ -109,7 +107,7 @@ Value *Lifter::choose(Value *Condition, Computation Then, Computation Else) {
   if (const std::optional<int64_t> Known = Condition->asInteger())
     return *Known ? Then() : Else();
   ir::Block &Home = B.block();
-  ir::Op *If = createIf(Condition);
+  ir::Op *If = nest(OpKind::If, Condition);
   ir::Values Given;
   for (const Computation Arm : {Then, Else}) {
     B = B.within(If->addBlock());
@@ -137,7 +135,7 @@ Value *Lifter::choose(Value *Condition, Computation Then, Computation Else) {
 
 void Lifter::loop(Computation Condition, Action Body, Action Step) {
   Target After = openTarget();
-  ir::Op *While = B.create(OpKind::While, {});
+  ir::Op *While = nest(OpKind::While, {});
   ir::Block &Header = While->addBlock();
   const llvm::SaveAndRestore Depth(LoopDepth, LoopDepth + 1);
   const llvm::SaveAndRestore Home(TemporaryHome, &Header);

@@ -170,7 +170,8 @@ private:
   void arrive(Target &Here);
   void resume(ir::Block &Home, size_t FirstJump);
   Value *anyJumpTaken(ir::Builder &Where, size_t FirstJump);
-  ir::Op *createIf(Value *Condition);
+  /// Makes an `if` or a `while`, without its blocks.
+  ir::Op *nest(OpKind Kind, llvm::ArrayRef<Value *> Operands);
   void branch(Value *Condition, Action Then, Action Else = nullptr);
   Value *choose(Value *Condition, Computation Then, Computation Else);
   void loop(Computation Condition, Action Body, Action Step = nullptr);

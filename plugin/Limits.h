@@ -16,9 +16,9 @@ inline constexpr unsigned MaxStatements = 2000;
 /// As written, and also once calls are inlined.
 inline constexpr unsigned MaxLoopDepth = 16;
 inline constexpr unsigned MaxCallDepth = 64;
-/// Once calls are inlined. Each `case`, and each test that may jump, nests what
-/// follows it.
-inline constexpr unsigned MaxBranchDepth = 2000;
+/// Of branches and loops, once calls are inlined; the IR's parser takes no
+/// more. Each `case`, and each test that may jump, nests what follows it.
+inline constexpr unsigned MaxBlockDepth = 1000;
 /// In one run of statements, once calls are inlined.
 inline constexpr unsigned MaxExpressions = 100'000;
 /// So many nodes of the tensor library count as one expression: little of them

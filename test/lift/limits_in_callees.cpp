@@ -22,8 +22,8 @@ void grow(int *x, int n) {
 #define CASES_128(k) CASES_32(k) CASES_32(k + 32) CASES_32(k + 64) CASES_32(k + 96)
 #define CASES_512(k) CASES_128(k) CASES_128(k + 128) CASES_128(k + 256) CASES_128(k + 384)
 int look_up(int key) {
-  switch (key) { // expected-warning {{this code makes a chain of more than 2000 branches or cases; look the values up in a table}}
-    CASES_512(0) CASES_512(512) CASES_512(1024) CASES_512(1536)
+  switch (key) { // expected-warning {{this code makes a chain of more than 1000 branches or cases; look the values up in a table}}
+    CASES_512(0) CASES_512(512)
   }
   return 0;
 }
