@@ -16,6 +16,9 @@ namespace cuke::plugin {
 /// Teaches Clang the attributes. Call it before anything is parsed.
 void registerAttributes();
 
+/// Whether `cuke::` and \p Name spell one of them.
+bool isAttributeName(llvm::StringRef Name);
+
 /// Reports, as errors, the misuses that show only once the whole translation
 /// unit is parsed: another attribute without `kernel`, two block sizes or
 /// schedules, and coroutines.
@@ -47,11 +50,6 @@ WrittenSchedule scheduleOf(const clang::FunctionDecl &Function);
 
 /// The argument of \p Function's `pure`, or else empty.
 llvm::StringRef cudaBodyOf(const clang::FunctionDecl &Function);
-
-using ir::isValidBlockSize;
-
-/// False if \p Function is `noexcept`, or has an attribute that implies it.
-bool mayThrow(const clang::FunctionDecl &Function);
 
 } // namespace cuke::plugin
 

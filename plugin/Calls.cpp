@@ -1,5 +1,4 @@
 /// Finds the function that a call runs, and inlines it.
-#include "plugin/ClangVersions.h"
 #include "plugin/Lifter.h"
 
 #include "plugin/Attributes.h"
@@ -13,26 +12,44 @@ namespace {
 
 /// What the library function \p Name does, where the name tells.
 Cause effectOfLibraryFunction(StringRef Name) {
-  auto Has = [&](std::initializer_list<StringRef> Words) {
-    return llvm::any_of(Words, [&](StringRef W) { return Name.contains(W); });
+  Name.consume_front("__builtin_");
+  const auto Is = [&](std::initializer_list<StringRef> Names) {
+    return llvm::is_contained(Names, Name);
   };
-  if (Has({"alloc", "free", "operator new", "operator delete", "operator_new",
-           "operator_delete", "length_error", "array_new_length"}))
+  if (Is({"malloc", "calloc", "realloc", "reallocarray", "aligned_alloc",
+          "posix_memalign", "valloc", "alloca", "free", "operator new",
+          "operator new[]", "operator delete", "operator delete[]",
+          "operator_new", "operator_delete", "__throw_bad_alloc",
+          "__throw_length_error", "__throw_bad_array_new_length"}))
     return Cause::Allocation;
-  if (Has({"__throw_"}))
+  if (Name.starts_with("__throw_"))
     return Cause::Throw;
-  if (Has({"printf", "scanf", "puts", "putc", "getc", "gets", "fread", "fwrite",
-           "flush", "perror", "operator<<", "operator>>", "ostream"}))
-    return Cause::InputOutput;
-  if (Has({"__sync_", "atomic"}))
+  if (Name.starts_with("__sync_") || Name.starts_with("__atomic_") ||
+      Name.starts_with("__c11_atomic_") ||
+      Is({"atomic_thread_fence", "atomic_signal_fence"}))
     return Cause::Atomic;
+  // The C library's variants: __printf_chk, putc_unlocked.
+  Name = Name.ltrim('_');
+  Name.consume_back("_chk");
+  Name.consume_back("_unlocked");
+  if (Name.ends_with("printf") || Name.ends_with("scanf") ||
+      Is({"puts", "fputs", "putc", "fputc", "putchar", "gets", "fgets", "getc",
+          "fgetc", "getchar", "ungetc", "fread", "fwrite", "flush", "fflush",
+          "perror", "operator<<", "operator>>", "ostream_insert"}))
+    return Cause::InputOutput;
   return Cause::ExternalFunction;
 }
 
 /// Whether \p T only serves the plain build's messages.
 bool isCallSite(QualType T) {
   const CXXRecordDecl *Class = T->getAsCXXRecordDecl();
-  return Class && Class->getName() == "site" && isOfTensorLibrary(*Class);
+  return Class && Class->getName() == "site" && isOfCukeHeaders(*Class);
+}
+
+/// C++ evaluates the right operand of an assignment first, overloaded or not.
+bool goesRightToLeft(const CallExpr &Call) {
+  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&Call);
+  return Operator && Operator->isAssignmentOp();
 }
 
 } // namespace
@@ -68,7 +85,7 @@ Value *Lifter::call(const CallExpr &E, Value *Into) {
     evaluate(E.getCallee());
   }
 
-  if (const Outcome Known = tensorPrimitive(*Callee, E))
+  if (const Outcome Known = primitiveCall(*Callee, E))
     return *Known;
   if (const Outcome Known = atomicFunction(*Callee, E))
     return *Known;
@@ -85,7 +102,8 @@ Value *Lifter::call(const CallExpr &E, Value *Into) {
     Callee = Invoker->getParent()->getLambdaCallOperator();
   }
   definitionOf(*Callee);
-  const ir::Values Parameters = evaluateArguments(*Callee, List);
+  const ir::Values Parameters =
+      evaluateArguments(*Callee, List, goesRightToLeft(E));
   if (swapContainers(*Callee, Parameters))
     return nullptr;
   return inlineCall(*Callee, nullptr, Parameters, Into);
@@ -146,7 +164,7 @@ Value *Lifter::methodCall(const CallExpr &E, const CXXMethodDecl &Named,
       decline(Cause::VirtualCall, quoted(Named), &Named);
   }
 
-  const bool RightToLeft = Operator && Operator->isAssignmentOp();
+  const bool RightToLeft = goesRightToLeft(E);
   Value *This = RightToLeft ? nullptr : evaluate(Object);
   const ir::Values Parameters = evaluateArguments(*Method, List);
   if (RightToLeft)
@@ -165,28 +183,32 @@ Value *Lifter::methodCall(const CallExpr &E, const CXXMethodDecl &Named,
 }
 
 /// The address of each parameter, or of what it refers to.
-ir::Values Lifter::evaluateArguments(const FunctionDecl &Callee,
-                                     Arguments List) {
+ir::Values Lifter::evaluateArguments(const FunctionDecl &Callee, Arguments List,
+                                     bool RightToLeft) {
   if (Callee.isVariadic())
     definitionOf(Callee);
   const FunctionDecl *Definition = Callee.getDefinition();
-  ir::Values Addresses;
-  for (auto [Parameter, Argument] :
-       llvm::zip((Definition ? *Definition : Callee).parameters(), List)) {
+  const ArrayRef<ParmVarDecl *> Parameters =
+      (Definition ? *Definition : Callee).parameters().take_front(List.size());
+  ir::Values Addresses(Parameters.size());
+  for (size_t Step = 0; Step < Parameters.size(); ++Step) {
+    const size_t Index = RightToLeft ? Parameters.size() - 1 - Step : Step;
+    const ParmVarDecl *Parameter = Parameters[Index];
+    const Expr *Argument = List[Index];
     const QualType T = Parameter->getType();
     if (isCallSite(T) && Argument->isDefaultArgument()) {
       LastSite = {Argument->IgnoreImplicit()->getExprLoc(), frame().Function};
-      Addresses.push_back(allocate(B, T));
+      Addresses[Index] = allocate(B, T);
       continue;
     }
     if (T->isReferenceType() || livesInMemory(T)) {
-      Addresses.push_back(evaluate(Argument));
+      Addresses[Index] = evaluate(Argument);
       continue;
     }
     Value *Passed = evaluate(Argument);
-    Addresses.push_back(
-        allocate(B, T, isLibrary(Callee) ? "" : Parameter->getName()));
-    store(Passed, Addresses.back(), T);
+    Addresses[Index] =
+        allocate(B, T, isLibrary(Callee) ? "" : Parameter->getName());
+    store(Passed, Addresses[Index], T);
   }
   return Addresses;
 }
@@ -221,7 +243,7 @@ const FunctionDecl &Lifter::definitionOf(const FunctionDecl &Callee) {
       }) > MaxCallDepth)
     Refuse(Cause::TooDeep);
   if (hasMark(*Definition, Mark::Kernel) &&
-      hasMark(*Definition, Mark::Strict) != Given.Strict)
+      hasMark(*Definition, Mark::Strict) != Settings.Strict)
     Refuse(Cause::OtherStrictness);
   return *Definition;
 }
@@ -234,7 +256,7 @@ Value *Lifter::inlineCall(const FunctionDecl &Callee, Value *This,
   Call.Function = &Definition;
   Call.InLibrary = isLibrary(Definition) || Definition.isImplicit() ||
                    Definition.isDefaulted();
-  Call.InTensorLibrary = isOfTensorLibrary(Definition);
+  Call.InTensorLibrary = isOfCukeHeaders(Definition);
   Call.CallSite = UserNode;
   Call.This = This;
   Call.Parameters = Parameters;

@@ -62,7 +62,7 @@ Value *Lifter::evaluate(const Expr *E, Value *Into) {
     // `choose` ends a tensor's life early, which nothing can tell.
     if (&B.block() != TemporaryHome && !isTensor(T)) {
       destroy(Into, T); // Its own obstacle, if it has one, says more.
-      decline(Cause::Unsupported, "a conditional temporary with a destructor");
+      decline(Cause::ConditionalObject, "a temporary object");
     }
     Temporaries.push_back({Into, T, UserNode});
   }
@@ -219,7 +219,7 @@ Value *Lifter::read(const Expr &Place, Value *Into) {
       Choice && Choice->getTrueExpr()->isGLValue() &&
       Choice->getFalseExpr()->isGLValue() && !Into)
     return choose(
-        condition(Choice->getCond()),
+        foldOrEvaluate(Choice->getCond()),
         [&] { return read(*Choice->getTrueExpr(), nullptr); },
         [&] { return read(*Choice->getFalseExpr(), nullptr); });
   Value *Address = evaluate(Bare);
@@ -250,7 +250,7 @@ Value *Lifter::conditional(const AbstractConditionalOperator &E, Value *Into) {
     return Into || E.getType()->isVoidType() ? nullptr : V;
   };
   Value *Chosen = choose(
-      condition(E.getCond()), [&] { return Arm(E.getTrueExpr()); },
+      foldOrEvaluate(E.getCond()), [&] { return Arm(E.getTrueExpr()); },
       [&] { return Arm(E.getFalseExpr()); });
   return Into ? Into : Chosen;
 }
@@ -265,7 +265,7 @@ Value *Lifter::materialize(const MaterializeTemporaryExpr &E) {
   initialize(Address, T, Made);
   if (T.isDestructedType()) {
     if (&B.block() != TemporaryHome)
-      decline(Cause::Unsupported, "a conditional temporary with a destructor");
+      decline(Cause::ConditionalObject, "a temporary object");
     Cleanups.push_back({Address, T, UserNode});
   }
   return Address;

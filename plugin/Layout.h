@@ -7,12 +7,18 @@
 
 namespace cuke::plugin {
 
+inline clang::QualType declaredType(const clang::TypeDecl *Declaration) {
+  return Declaration->getASTContext().getTypeDeclType(Declaration);
+}
+
 /// References are pointers. Nothing for a type that the IR lacks.
 std::optional<ir::Type> scalarTypeOf(const clang::ASTContext &Context,
                                      clang::QualType T);
 
 /// Classes, arrays and complex numbers, which are never values in the IR.
 bool livesInMemory(clang::QualType T);
+
+bool isEmptyClass(clang::QualType T);
 
 /// A pointer or a reference to a function.
 bool refersToFunction(clang::QualType T);
@@ -66,7 +72,7 @@ inline bool isPlainVector(clang::QualType T) {
 }
 
 /// Whether \p D is declared in <cuke/cuke.h>.
-bool isOfTensorLibrary(const clang::Decl &D);
+bool isOfCukeHeaders(const clang::Decl &D);
 
 bool isTensor(clang::QualType T);
 

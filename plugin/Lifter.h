@@ -31,7 +31,7 @@ int64_t firstTemplateArgument(const clang::CallExpr &Call);
 
 class Lifter {
 public:
-  Lifter(const Setting &Given, const clang::FunctionDecl &Kernel,
+  Lifter(const Setting &Settings, const clang::FunctionDecl &Kernel,
          llvm::ArrayRef<const Stmt *> Run);
   /// Throws an `Obstacle` if the run cannot be lifted.
   LiftedRun lift();
@@ -154,6 +154,9 @@ private:
   [[noreturn]] void decline(Cause Why, std::string Subject,
                             const clang::NamedDecl *Declared = nullptr);
   Frame &frame() { return Frames.back(); }
+  bool losesLoop() const {
+    return LoopDepth > 0 || MetLoop || MetTensorOperator;
+  }
   bool isLibrary(const clang::Decl &D) const;
   ir::Type irType(QualType T);
   uint64_t sizeOf(QualType T);
@@ -167,6 +170,8 @@ private:
   void arrive(Target &Here);
   void resume(ir::Block &Home, size_t FirstJump);
   Value *anyJumpTaken(ir::Builder &Where, size_t FirstJump);
+  /// Makes an `if` or a `while`, without its blocks.
+  ir::Op *nest(OpKind Kind, llvm::ArrayRef<Value *> Operands);
   void branch(Value *Condition, Action Then, Action Else = nullptr);
   Value *choose(Value *Condition, Computation Then, Computation Else);
   void loop(Computation Condition, Action Body, Action Step = nullptr);
@@ -182,7 +187,7 @@ private:
   void sequence(llvm::ArrayRef<const Stmt *> List);
   void sequenceWithLabels(llvm::ArrayRef<const Stmt *> List);
   void declare(const clang::VarDecl &Variable);
-  Value *condition(const Expr *E);
+  Value *foldOrEvaluate(const Expr *E);
   void ifStatement(const clang::IfStmt &If);
   void switchStatement(const clang::SwitchStmt &Switch);
   Value *matches(Value *Key, const clang::CaseStmt &Case);
@@ -286,6 +291,7 @@ private:
   Value *outerVariable(const clang::ValueDecl &D);
   Value *constantVariable(const clang::ValueDecl &D);
   Value *thisPointer();
+  StandIn *standInFor(const clang::ValueDecl *D);
   Value *addStandIn(StandIn::Kind How, const clang::ValueDecl *D,
                     Value *Address = nullptr);
   bool closureIsKernelVariable();
@@ -307,7 +313,7 @@ private:
   Value *methodCall(const clang::CallExpr &E, const clang::CXXMethodDecl &Named,
                     Value *Into);
   ir::Values evaluateArguments(const clang::FunctionDecl &Callee,
-                               Arguments List);
+                               Arguments List, bool RightToLeft = false);
   const clang::FunctionDecl &definitionOf(const clang::FunctionDecl &Callee);
   Value *inlineCall(const clang::FunctionDecl &Callee, Value *This,
                     llvm::ArrayRef<Value *> Parameters, Value *Into);
@@ -332,6 +338,9 @@ private:
   Value *setMemory(const clang::CallExpr &E);
   Value *compareMemory(const clang::CallExpr &E);
   Value *elementCount(Value *Bytes, QualType Element);
+  /// Visits, in step, the bytes of several objects that `forEachScalar` skips.
+  void forEachPaddingByte(QualType T, const ir::Values &Objects,
+                          llvm::function_ref<void(const ir::Values &)> Visit);
 
   // Containers.cpp
   bool swapContainers(const clang::FunctionDecl &Callee,
@@ -349,8 +358,8 @@ private:
   void checkVectorsStayLocal(const PointsTo &Pointers);
 
   // Tensors.cpp
-  Outcome tensorPrimitive(const clang::FunctionDecl &Callee,
-                          const clang::CallExpr &E);
+  Outcome primitiveCall(const clang::FunctionDecl &Callee,
+                        const clang::CallExpr &E);
   ir::Values extentsOf(const Expr *Shape);
   Value *allocateTensor(const clang::CallExpr &E);
   Value *openTensor(const clang::CallExpr &E);
@@ -376,7 +385,7 @@ private:
                      Value *Amount, Value *Order);
   void fence(Value *Order);
 
-  const Setting &Given;
+  const Setting &Settings;
   clang::ASTContext &Context;
   const clang::FunctionDecl &Kernel;
   const Uses &KernelUses;
@@ -394,6 +403,8 @@ private:
   /// As `LoopDepth`, but only those that the user wrote.
   unsigned UsersLoops = 0;
   bool MetTensorOperator = false;
+  /// Whether an obstacle would now cost a loop that has been lifted already.
+  bool MetLoop = false;
   std::deque<Frame> Frames;
 
   /// The launch being lifted, if any, and its shared memory.
@@ -413,6 +424,8 @@ private:
   std::unordered_map<const Value *, Origin> Origins;
   llvm::DenseMap<std::pair<Value *, int64_t>, Slot> Slots;
   llvm::SmallVector<StandIn> StandIns;
+  /// Indices of those, by canonical declaration. Null stands for `*this`.
+  llvm::DenseMap<const clang::Decl *, unsigned> StandInIndices;
   /// The elements that vectors were given, and that they had when destroyed.
   llvm::SmallVector<std::pair<Value *, const Stmt *>> Allocated, Freed;
   /// The pointers into tensors that the user's code was given.

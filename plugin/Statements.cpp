@@ -51,6 +51,7 @@ void Lifter::statement(const Stmt *S) {
   if (isLoop(*S)) {
     Result.Loops.push_back(S->getBeginLoc());
     nameLoop(S);
+    MetLoop |= IsUsersLoop;
     MetTensorOperator |= frame().InTensorLibrary;
   }
   switch (S->getStmtClass()) {
@@ -210,7 +211,7 @@ void Lifter::declare(const VarDecl &Variable) {
     }
 }
 
-Value *Lifter::condition(const Expr *E) {
+Value *Lifter::foldOrEvaluate(const Expr *E) {
   if (Value *Known = fold(*E))
     return Known;
   return evaluate(E);
@@ -221,14 +222,16 @@ void Lifter::ifStatement(const IfStmt &If) {
     return statement(If.isNegatedConsteval() ? If.getThen() : If.getElse());
   sequence({If.getInit(), If.getConditionVariableDeclStmt()});
   branch(
-      condition(If.getCond()), [&] { scope([&] { statement(If.getThen()); }); },
+      foldOrEvaluate(If.getCond()),
+      [&] { scope([&] { statement(If.getThen()); }); },
       [&] { scope([&] { statement(If.getElse()); }); });
 }
 
 Value *Lifter::matches(Value *Key, const CaseStmt &Case) {
   auto Bound = [&](const Expr *E) {
-    return Code->integer(Key->type(),
-                         E->EvaluateKnownConstInt(Context).getExtValue());
+    return Code->integer(
+        Key->type(),
+        E->EvaluateKnownConstInt(Context).extOrTrunc(64).getSExtValue());
   };
   if (!Case.getRHS())
     return Key->isConstant() ? Code->boolean(Key == Bound(Case.getLHS()))
@@ -240,11 +243,12 @@ Value *Lifter::matches(Value *Key, const CaseStmt &Case) {
 /// A chain of `if`s. Code that is fallen into is lifted once for each way in.
 void Lifter::switchStatement(const SwitchStmt &Switch) {
   sequence({Switch.getInit(), Switch.getConditionVariableDeclStmt()});
-  Value *Key = condition(Switch.getCond());
+  Value *Key = foldOrEvaluate(Switch.getCond());
   const auto List = withLabelsApart(*Switch.getBody());
+  const llvm::DenseSet<const Stmt *> AtTop(List.begin(), List.end());
   for (const SwitchCase *Case = Switch.getSwitchCaseList(); Case;
        Case = Case->getNextSwitchCase())
-    if (!llvm::is_contained(List, Case)) {
+    if (!AtTop.contains(Case)) {
       const At Here(*this, Case);
       decline(Cause::Goto, "the code that leads to this label");
     }
@@ -264,7 +268,7 @@ void Lifter::switchStatement(const SwitchStmt &Switch) {
   const llvm::SaveAndRestore Breaks(Break, &After);
   auto RunFrom = [&](size_t Index) {
     scope([&] {
-      for (; Index < List.size(); ++Index)
+      for (; Index < List.size() && Reachable; ++Index)
         if (!IsCase(List[Index]) && !IsHoisted(Index))
           statement(List[Index]);
     });
@@ -288,7 +292,7 @@ void Lifter::testedLoop(const DeclStmt *Variable, const Expr *Condition,
                         Action Body, const Expr *Step) {
   loop(
       [&] {
-        return Condition && !Variable ? condition(Condition)
+        return Condition && !Variable ? foldOrEvaluate(Condition)
                                       : Code->boolean(true);
       },
       [&] {
@@ -297,7 +301,7 @@ void Lifter::testedLoop(const DeclStmt *Variable, const Expr *Condition,
             statement(Variable);
             if (Step && Cleanups.size() > Break->FirstCleanup)
               decline(Cause::Unsupported, "a destructor in this condition");
-            branch(condition(Condition), nullptr, [&] { jump(*Break); });
+            branch(foldOrEvaluate(Condition), nullptr, [&] { jump(*Break); });
           }
           Body();
         });
@@ -319,13 +323,13 @@ void Lifter::doStatement(const DoStmt &Do) {
   loop([&] { return B.load(Scalar::Bool, Again); }, Body,
        [&] {
          TemporaryHome = &B.block();
-         B.store(condition(Do.getCond()), Again);
+         B.store(foldOrEvaluate(Do.getCond()), Again);
        });
 }
 
 void Lifter::checkKernelMayReturn() {
   const QualType T = Kernel.getReturnType();
-  if (!Given.CanNameReturnType)
+  if (!Settings.CanNameReturnType)
     decline(Cause::DeducedReturn, "'return'");
   if (T->isVoidType() || (isMadeOfTensors(Context, T) &&
                           scalarsOf(Context, T, MaxScalarsWithTensors)))

@@ -1,6 +1,7 @@
 #include "plugin/Uses.h"
 
 #include "plugin/Layout.h"
+#include "plugin/Limits.h"
 #include "plugin/Syntax.h"
 
 using namespace clang;
@@ -54,8 +55,8 @@ void Uses::scan(const Stmt *S, Fate Address) {
 }
 
 void Uses::scanStatement(const Stmt &S) {
-  const unsigned Begin = Position;
   HasHiddenReads |= isa<LabelStmt, OMPExecutableDirective>(S);
+  HasTry |= isa<CXXTryStmt>(S);
   Fate OfChildren = Fate::Kept;
   if (isa<ReturnStmt>(S))
     OfChildren = Fate::Returned;
@@ -79,10 +80,10 @@ void Uses::scanStatement(const Stmt &S) {
     scan(Child, OfChildren);
   if (const auto *Captured = dyn_cast<CapturedStmt>(&S))
     scan(Captured->getCapturedStmt(), Fate::Dropped);
-  if (const auto *For = dyn_cast<ForStmt>(&S); For && For->getInit())
-    Loops.push_back({spanOf(*For->getInit()).End, Position});
-  else if (isLoop(S))
-    Loops.push_back({Begin, Position});
+  if (isLoop(S)) {
+    const auto *Do = dyn_cast<DoStmt>(&S);
+    Loops.push_back(spanOf(Do ? *Do->getBody() : *lastChild(S)));
+  }
 }
 
 bool Uses::scanExpression(const Expr &E, Fate Address) {
@@ -238,6 +239,7 @@ bool Uses::isOnlyDereferencedOutside(const ValueDecl *Pointer,
 
 const Uses &UseCache::of(const FunctionDecl &Definition) {
   std::optional<Uses> &Entry = Functions[&Definition];
+  const llvm::SaveAndRestore Depth(BeingComputed, BeingComputed + 1);
   if (!Entry)
     Entry.emplace(Uses(Definition, *this));
   return *Entry;
@@ -257,7 +259,7 @@ Fate UseCache::fateIn(const FunctionDecl &Callee,
     return Callee.getOverloadedOperator() == OO_Equal ? Fate::Returned
                                                       : Fate::Dropped;
   // Nor are a tensor's, and its operators copy theirs too.
-  if (isOfTensorLibrary(Callee) && (!Index || *Index < Callee.getNumParams())) {
+  if (isOfCukeHeaders(Callee) && (!Index || *Index < Callee.getNumParams())) {
     const QualType T =
         Index ? Callee.getParamDecl(*Index)->getType().getNonReferenceType()
               : cast<CXXMethodDecl>(Callee).getFunctionObjectParameterType();
@@ -278,8 +280,8 @@ Fate UseCache::fateIn(const FunctionDecl &Callee,
       Constructor && Constructor->isInheritingConstructor())
     return Fate::Kept;
   if (auto Found = Functions.find(Definition);
-      Found != Functions.end() && !Found->second)
-    return Fate::Kept; // Recursion.
+      Found == Functions.end() ? BeingComputed > MaxCallDepth : !Found->second)
+    return Fate::Kept; // Too deep, or recursion.
   return of(*Definition)
       .fateOutside(Index ? Definition->getParamDecl(*Index) : nullptr);
 }

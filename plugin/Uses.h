@@ -31,6 +31,7 @@ public:
   Uses(const clang::FunctionDecl &Function, UseCache &Others);
 
   Span spanOf(const clang::Stmt &S) const { return Spans.lookup(&S); }
+  bool hasTry() const { return HasTry; }
   /// Whether \p Variable is a parameter or a local of this function.
   bool declares(const clang::ValueDecl *Variable) const {
     return Declarations.contains(Variable);
@@ -67,10 +68,11 @@ private:
   /// Whether a variable may be read where positions do not show it: after a
   /// `goto`, in an OpenMP clause, or in the bound of an array type.
   bool HasHiddenReads = false;
+  bool HasTry = false;
   llvm::DenseMap<const clang::ValueDecl *, llvm::SmallVector<Use, 2>> All;
   llvm::DenseMap<const clang::ValueDecl *, unsigned> Declarations;
   llvm::DenseMap<const clang::Stmt *, Span> Spans;
-  /// The parts of each loop that repeat.
+  /// The body of each loop.
   llvm::SmallVector<Span> Loops;
 };
 
@@ -85,6 +87,7 @@ public:
 private:
   /// An entry is empty while it is being computed.
   std::map<const clang::FunctionDecl *, std::optional<Uses>> Functions;
+  unsigned BeingComputed = 0;
 };
 
 } // namespace cuke::plugin

@@ -13,6 +13,7 @@
 #include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "llvm/Support/CrashRecoveryContext.h"
+#include "llvm/Support/FileSystem.h"
 #include <set>
 
 using namespace clang;
@@ -31,8 +32,7 @@ public:
   Driver(CompilerInstance &Compiler, const Options &Opts, Reader For)
       : Compiler(Compiler), Context(Compiler.getASTContext()),
         Sources(Compiler.getSourceManager()), Diags(Compiler.getDiagnostics()),
-        Opts(Opts), For(For), Optimize(Opts),
-        Splice(Context, For == Reader::AnyCompiler) {}
+        Opts(Opts), For(For), Optimize(Opts), Splice(Context) {}
 
   Rewrite run();
 
@@ -271,8 +271,7 @@ KernelReport Driver::process(const Kernel &K) {
 
 /// The loops of a kernel that another inlines follow that one's schedule.
 void Driver::warnOfLostSchedule(const Kernel &K, const Kernel &Callee) {
-  if (plugin::hasMark(*K.Definition, plugin::Mark::Schedule) ||
-      plugin::scheduleOf(*Callee.Definition).Requests.empty())
+  if (plugin::hasMark(*K.Definition, plugin::Mark::Schedule))
     return;
   std::string Name = Callee.Definition->getNameAsString();
   for (StringRef Loop : K.LoopNames)
@@ -294,33 +293,45 @@ std::string Driver::buildDeviceModule() {
       (For == Reader::SameCompiler && !generatesCode(Compiler)))
     return "";
 
-  if (Opts.Sim)
-    Module.addSim(Opts.CudaFile);
-  if (Opts.OpenCl)
-    Module.addOpenCl();
-  if (Opts.Cuda != true)
-    return Module.text();
-  llvm::Expected<std::vector<CudaImage>> Images =
-      Module.hasKernels() ? compileCuda(Module.source(), Opts)
-                          : std::vector<CudaImage>();
-  if (Images)
-    Module.addCuda(*Images);
-  else if (Images.errorIsA<UnknownArchitecture>())
-    diagnose(Diags, /*Required=*/true, Images.takeError());
-  else
+  llvm::Error Failure = Module.addTargets(Opts);
+  if (Failure.isA<UnknownArchitecture>())
+    diagnose(Diags, /*Required=*/true, std::move(Failure));
+  else if (Failure)
     warn(/*Required=*/false, {},
-         "this file has no CUDA code: " + toString(Images.takeError()));
+         "this file has no CUDA code: " + toString(std::move(Failure)));
   return Module.text();
 }
 
+static llvm::Error checkIsNoInput(const SourceManager &Sources,
+                                  StringRef Output) {
+  llvm::sys::fs::UniqueID Identity;
+  if (llvm::sys::fs::getUniqueID(Output, Identity))
+    return llvm::Error::success();
+  for (const auto &File :
+       llvm::make_range(Sources.fileinfo_begin(), Sources.fileinfo_end()))
+    if (File.first.getUniqueID() == Identity)
+      return llvm::createStringError("the output '" + Output +
+                                     "' is the input '" + File.first.getName() +
+                                     "'; choose another name");
+  return llvm::Error::success();
+}
+
 Rewrite Driver::run() {
+  for (const std::string &Output : {Opts.ReportFile, Opts.CudaFile})
+    diagnose(Diags, /*Required=*/true, checkIsNoInput(Sources, Output));
+  if (Diags.hasErrorOccurred())
+    return {};
   std::vector<Kernel> Kernels = lift();
+  std::vector<const Kernel *> Scheduled;
+  for (const Kernel &K : Kernels)
+    if (!plugin::scheduleOf(*K.Definition).Requests.empty())
+      Scheduled.push_back(&K);
   std::vector<KernelReport> Reports;
   Reports.reserve(Kernels.size());
   for (const Kernel &K : Kernels) {
     Reports.push_back(process(K));
-    for (const Kernel &Callee : Kernels)
-      warnOfLostSchedule(K, Callee);
+    for (const Kernel *Callee : Scheduled)
+      warnOfLostSchedule(K, *Callee);
   }
   diagnose(Diags, /*Required=*/true, emitReport(Reports, Opts));
   if (Kernels.empty())

@@ -3,6 +3,7 @@
 // RUN: %same_answer
 #include "Inputs/sweep.h"
 #include <algorithm>
+#include <cstdint>
 #include <utility>
 
 #define KERNEL [[cuke::kernel, cuke::require]]
@@ -29,6 +30,22 @@ KERNEL long read_afterwards(const int *x, int n) {
     std::printf("%ld\n", sum);
     for (int i = 0; i < n; ++i)
       sum += x[i];
+  }
+}
+
+[[cuke::kernel]] void declared_by_the_outer_loop(int *x, int n) {
+  const int steps[] = {1, 2, 3};
+  for (int round = 0; int step : steps) {
+    std::printf("%d\n", round);
+    for (int i = 0; i < n; ++i)
+      x[i] += step * round;
+    ++round;
+  }
+  for (int left = 9; int taken = left > 0; left -= taken) {
+    std::printf("%d\n", left);
+    for (int i = 0; i < n; ++i)
+      x[i] += left;
+    taken = 4;
   }
 }
 
@@ -115,6 +132,11 @@ KERNEL const int *address_of_a_table(int *x, int n) {
   return primes + 1;
 }
 
+KERNEL void addresses_as_numbers(std::uintptr_t *ids, int n) {
+  for (int i = 0; i < n; ++i)
+    ids[i] = reinterpret_cast<std::uintptr_t>(&primes[i & 3]) + 1;
+}
+
 KERNEL int static_local(int *x, int n) {
   static int calls = 0;
   ++calls;
@@ -150,6 +172,7 @@ int main() {
   int *x = numbers.data(), n = int(numbers.size());
   std::printf("%ld\n", read_afterwards(x, n));
   read_in_the_next_round(x, n);
+  declared_by_the_outer_loop(x, n);
   read_by_a_destructor(x, n);
   std::printf("%d\n", read_in_an_array_bound(x, n));
   hidden::global_with_a_rival(x, n);
@@ -160,6 +183,9 @@ int main() {
   lambda_before_the_region(x, n);
   lambda_whose_capture_is_hidden(x, n);
   std::printf("%d\n", address_of_a_table(x, n) == primes + 1);
+  std::vector<std::uintptr_t> ids(numbers.size());
+  addresses_as_numbers(ids.data(), n);
+  std::printf("%d\n", ids[4] == reinterpret_cast<std::uintptr_t>(primes) + 1);
   static_local(x, n);
   std::printf("%d\n", static_local(x, n));
   std::printf("%llx\n", digest(numbers));

@@ -2,6 +2,7 @@
 // remedies.cpp follows the advice.
 // RUN: %verify -Wno-vla-cxx-extension %s
 // clang-format off
+#include "Inputs/system_library.h"
 #include <algorithm>
 #include <atomic>
 #include <cstdarg>
@@ -176,3 +177,40 @@ template <class T> [[cuke::kernel]] void only_one_instantiation(T *x, int n) {
 }
 template void only_one_instantiation(int *, int);
 template void only_one_instantiation(volatile int *, int);
+
+void name_all(const char **names, int n) {
+  for (int i = 0; i < n; ++i)
+    names[i] = "none"; // expected-warning {{this string has its address kept or compared}}
+}
+void announce(); // expected-note {{'announce' is declared here}}
+void clear_and_announce(int *x, int n) {
+  for (int i = 0; i < n; ++i)
+    x[i] = 0;
+  announce(); // expected-warning {{'announce' has no body}}
+}
+[[cuke::kernel]] void loops_of_callees(int *x, const char **names, int n) {
+  name_all(names, n);
+  clear_and_announce(x, n); // expected-note {{in the call to 'clear_and_announce' here}}
+}
+
+[[cuke::kernel]] void names_that_only_resemble_others(float *x, int n) {
+  for (int i = 0; i < n; ++i)
+    x[i] = free_energy(x[i]); // expected-warning {{'free_energy' is a library function}}
+  for (int i = 0; i < n; ++i)
+    x[i] = outputs(x[i]); // expected-warning {{'outputs' is a library function}}
+}
+
+struct counted {
+  int *count;
+  ~counted() { ++*count; }
+};
+[[cuke::kernel]] void conditional_object(int *x, int *count, int n) {
+  for (int i = 0; i < n; ++i)
+    x[i] = x[i] && *counted{count}.count; // expected-warning {{a temporary object is made in only one branch of ?:, && or ||, and has a destructor; use an 'if', and give the object a name}}
+}
+
+[[cuke::kernel]] void leaves_the_outer_loop(int *x, int n) {
+  while (std::getchar() > 0)
+    for (int i = ({ if (n < 0) break; 0; }); i < n; ++i) // expected-warning {{'break' leaves the loop that holds this one; set a flag in this loop, and test it afterwards}}
+      x[i] = 0;
+}
