@@ -25,24 +25,38 @@
 #define CUKE_MASKS CUKE_X86
 #endif
 
+// Generated code computes addresses and conversions that it may never use, and
+// lets integers wrap round.
+#ifdef __clang__
+#define CUKE_SPECULATES                                                        \
+  no_sanitize("pointer-overflow", "float-cast-overflow",                       \
+              "float-divide-by-zero", "implicit-conversion",                   \
+              "unsigned-integer-overflow", "unsigned-shift-base")
+#else
+#define CUKE_SPECULATES                                                        \
+  no_sanitize("pointer-overflow", "float-cast-overflow", "float-divide-by-zero")
+#endif
+
 // Generated code knows memory by its bytes, not by the user's types, so the
 // compiler must not look into it from outside.
 #ifdef __clang__
-#define CUKE_OPAQUE __attribute__((noinline))
+#define CUKE_OPAQUE __attribute__((noinline, CUKE_SPECULATES))
 #define CUKE_STRICT_FUNCTION
 #define CUKE_STRICT_BODY _Pragma("clang fp contract(off)")
 #define CUKE_AS_WRITTEN _Pragma("clang loop vectorize(disable) unroll(disable)")
 #else
-#define CUKE_OPAQUE __attribute__((noipa))
+#define CUKE_OPAQUE __attribute__((noipa, CUKE_SPECULATES))
 #define CUKE_STRICT_FUNCTION __attribute__((optimize("fp-contract=off")))
 #define CUKE_STRICT_BODY
 #define CUKE_AS_WRITTEN
 #endif
 // Debuggers and sanitizers show the caller of these.
 #ifdef __clang__
-#define CUKE_INLINE __attribute__((always_inline, nodebug)) inline
+#define CUKE_INLINE                                                            \
+  __attribute__((always_inline, nodebug, CUKE_SPECULATES)) inline
 #else
-#define CUKE_INLINE __attribute__((always_inline, artificial)) inline
+#define CUKE_INLINE                                                            \
+  __attribute__((always_inline, artificial, CUKE_SPECULATES)) inline
 #endif
 #define CUKE_LIBRARY __attribute__((pure, visibility("default")))
 

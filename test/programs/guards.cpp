@@ -41,7 +41,7 @@
 }
 
 [[cuke::kernel]] void behind(int *a, unsigned long n, unsigned long by) {
-  for (unsigned long i = 0; i < n; ++i)
+  for (unsigned long i = 1; i < n; ++i)
     a[i] = a[n + i + by] + 1;
 }
 
