@@ -10,7 +10,9 @@ elif shape == "stores":
     body = ROW + "{\n" + "".join(f"y[{k} * n + i] += {k};\n" for k in range(size)) + "}"
 elif shape == "sums":
     updates = "".join(f"if (y[i] > {k}) s += 1;\n" for k in range(size))
-    body = f"float s = 0; {ROW} {{\n{updates} reinterpret_cast<float *>(y)[n + i] = s; }}"
+    body = (
+        f"float s = 0; {ROW} {{\n{updates} reinterpret_cast<float *>(y)[n + i] = s; }}"
+    )
 elif shape == "depth":
     heads = "".join(f"for (int i{k} = 0; i{k} < one; ++i{k})\n" for k in range(1, size))
     body = f"{ROW}\n{heads} y[i] += 2;"
