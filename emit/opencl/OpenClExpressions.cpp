@@ -179,7 +179,7 @@ std::string OpenClExpressions::unmaskedAccess(const Op &Access) {
 }
 
 std::string OpenClExpressions::warpOperation(const Op &O) {
-  static constexpr llvm::StringLiteral Sources[] = {
+  static constexpr const char *Sources[] = {
       "{0}", "my_lane() + {0}", "my_lane() - {0}", "my_lane() ^ {0}"};
   const Type Ty = O.result()->type();
   if (O.is(OpKind::Vote))
@@ -187,7 +187,7 @@ std::string OpenClExpressions::warpOperation(const Op &O) {
   if (O.is(OpKind::Exchange))
     return fromWord(Ty,
                     formatv("exchange(board, {0}, {1})", asWord(O.operand(0)),
-                            formatv(Sources[O.Attrs.Integers[0]].data(),
+                            formatv(Sources[O.Attrs.Integers[0]],
                                     term(O.operand(1)))));
   if (O.Attrs.Role == Role::Blocks)
     return "any_in_group(&flag, " + list(O.operands()) + ")";

@@ -100,7 +100,7 @@ std::string OpenClWriter::bindParameters(Names &Unpacking) {
     const std::string Ty = Cl.typeName(Scalar->type()),
                       Name = Cl.declare(Scalar);
     if (Scalar->type().bytes() == 8) {
-      List.push_back(Ty + " " + Name);
+      List.push_back(formatv("{0} {1}", Ty, Name));
       continue;
     }
     const std::string Word = Cl.fresh(Name + " word");

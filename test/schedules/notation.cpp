@@ -70,11 +70,11 @@ KERNEL(number, 4)
 // SYNTAX: error: cuke: in the schedule, there is no request 'split'; the requests are fuse, reorder, tile,
 KERNEL(unknown, "split(i)")
 // SYNTAX: error: cuke: in the schedule, expected '=' at ', 32)'; write it like tile(i=32, j=64)
-KERNEL(no_size, "tile(i, 32)")
+KERNEL(sizeless, "tile(i, 32)")
 // SYNTAX: error: cuke: in the schedule, expected ')' at the end; write it like parallel(i)
 KERNEL(unclosed, "parallel(i")
 // SYNTAX: error: cuke: in the schedule, expected ';' at 'serial(j)'
-KERNEL(run_on, "parallel(i) serial(j)")
+KERNEL(unparted, "parallel(i) serial(j)")
 // SYNTAX: error: cuke: in the schedule, expected another loop at ')'; write it like reorder(j, i)
 KERNEL(alone, "reorder(i)")
 // SYNTAX: error: cuke: in the schedule, expected the name of a loop at '\00\22)'

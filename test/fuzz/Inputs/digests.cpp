@@ -8,7 +8,8 @@ noise<T>::noise(const char *name, std::size_t size, int low, unsigned count)
   unsigned state = name[0] + size;
   for (T &element : *this) {
     state = state * 1664525U + 1013904223U;
-    element = T(low + int((state >> 8) % count));
+    const int number = low + int((state >> 8) % count);
+    element = T(number);
   }
 }
 

@@ -8,7 +8,9 @@ import sys
 def functions(passes: list[str]) -> dict[str, str]:
     command = ["cuke-opt", sys.argv[1], f"--passes={','.join(passes) or 'none'}"]
     text = subprocess.check_output(command, text=True)
-    return dict(re.findall(r"^func @(\w+)_[0-9a-f]{16}(.*?)^}", text, re.M | re.S))
+    return dict(
+        re.findall(r"^func @(\w+)_[0-9a-f]{16}(.*?)^}", text, re.MULTILINE | re.DOTALL)
+    )
 
 
 passes = sys.argv[2].split(",")
