@@ -9,13 +9,19 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from pathlib import Path
 
+import idioms
 import loops
 import tensors
 import threads
 from choices import Choices, Tree
 
 HERE = Path(__file__).resolve().parent
-WRITERS = {"loops": loops.write, "tensors": tensors.write, "threads": threads.write}
+WRITERS = {
+    "loops": loops.write,
+    "idioms": idioms.write,
+    "tensors": tensors.write,
+    "threads": threads.write,
+}
 # The target that each needs, and its settings.
 DEVICES = {
     "cpu": ("cpu", {"OMP_NUM_THREADS": "3", "OMP_DYNAMIC": "false"}),
