@@ -5,7 +5,6 @@
 #include "passes/cpu/Prefetch.h"
 #include "passes/loops/Code.h"
 #include "passes/loops/Dependences.h"
-#include "passes/simplify/Simplify.h"
 
 namespace cuke::passes {
 
@@ -56,29 +55,36 @@ static bool prefetchStreamsOf(Function &F, Op &Loop, const Op &Launch) {
   return !Fetched.empty();
 }
 
-/// A distance that is known only at run time would slow the usual case, so
-/// tuning chooses between \p Loop and a copy without its prefetches.
-static void makeOptional(Function &F, Op &Loop, Op &Launch) {
-  Code Ahead(Builder(F, &Launch));
-  const auto Arm = [&](Builder &B) {
-    ValueMap Map;
-    return B.clone(Loop, Map)->results();
-  };
-  Op *Choice = Builder(F, &Loop).ifElse(
-      1 < Ahead.machine(MachineFact::Lookahead), Arm, Arm);
-  for (Op *Hint : collect(Choice->block(1), OpKind::Prefetch))
-    Hint->erase();
-  removeDeadCode(Scope{F, Choice->block(1)});
-  Loop.replaceWith(Choice->results());
+/// Returns whether there were any.
+static bool prefetchStreamsIn(Function &F, Op &Launch) {
+  bool Any = false;
+  for (Op *Loop : collect(Launch, OpKind::For))
+    if (!containsLoop(Loop->block()) && !isRagged(*Loop))
+      Any |= prefetchStreamsOf(F, *Loop, Launch);
+  return Any;
+}
+
+/// Any choice within \p Launch would slow the usual case, so tuning chooses
+/// between it and a copy without prefetches.
+static void prefetchIfTuningAgrees(Function &F, Op &Launch) {
+  ValueMap Map;
+  Op *Bare = Builder(F, &Launch).clone(Launch, Map);
+  if (!prefetchStreamsIn(F, Launch))
+    return Bare->erase();
+  Code C(Builder(F, &Launch));
+  const auto Nothing = [](Builder &) { return Values{}; };
+  Op *Choice =
+      C.B.ifElse(1 < C.machine(MachineFact::Lookahead), Nothing, Nothing);
+  Launch.moveBefore(&Choice->block(0).yield());
+  Bare->moveBefore(&Choice->block(1).yield());
 }
 
 void prefetchStreams(Function &F) {
   for (Op *Launch : collect(F.body(), OpKind::Parallel))
-    for (Op *Loop : collect(*Launch, [](const Op &O) {
-           return O.is(OpKind::For) && !containsLoop(O.block());
-         }))
-      if (!isRagged(*Loop) && prefetchStreamsOf(F, *Loop, *Launch) && F.Tuned)
-        makeOptional(F, *Loop, *Launch);
+    if (F.Tuned)
+      prefetchIfTuningAgrees(F, *Launch);
+    else
+      prefetchStreamsIn(F, *Launch);
 }
 
 } // namespace cuke::passes
