@@ -29,12 +29,13 @@
 // lets integers wrap round.
 #ifdef __clang__
 #define CUKE_SPECULATES                                                        \
-  no_sanitize("pointer-overflow", "float-cast-overflow",                       \
+  no_sanitize("bounds", "pointer-overflow", "float-cast-overflow",             \
               "float-divide-by-zero", "implicit-conversion",                   \
               "unsigned-integer-overflow", "unsigned-shift-base")
 #else
 #define CUKE_SPECULATES                                                        \
-  no_sanitize("pointer-overflow", "float-cast-overflow", "float-divide-by-zero")
+  no_sanitize("bounds", "pointer-overflow", "float-cast-overflow",             \
+              "float-divide-by-zero")
 #endif
 
 // Generated code knows memory by its bytes, not by the user's types, so the

@@ -12,8 +12,9 @@ constexpr Address MaxDraftedOfHost = 64 << 20;
 constexpr Address MaxDraftedOfDevice = Address{4} << 30;
 constexpr Address MaxExactCopies = 256;
 
-/// Not by memcpy, in which a sanitizer would report the bytes between objects.
-void copyPages(char *To, Range Pages) {
+/// Hides from sanitizers, which would report the bytes between objects.
+__attribute__((no_sanitize("address", "thread"))) void copyPages(char *To,
+                                                                 Range Pages) {
   const auto *From = reinterpret_cast<volatile uint64_t *>(bytesAt(Pages.Low));
   for (Address Done = 0; Done < Pages.size(); Done += sizeof(uint64_t)) {
     const uint64_t Word = *From++;

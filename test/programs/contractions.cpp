@@ -134,7 +134,7 @@ int main() {
     show("upper", cd);
   }
 
-  auto paths = numbers<int>(3 * 45 * 45), shorter = paths;
+  auto paths = numbers<int>(3 * 45 * 45, 0, 99), shorter = paths;
   shortest(3, 45, paths.data(), shorter.data());
   // In place, each sum sees those before it.
   shortest(3, 45, paths.data(), paths.data());
