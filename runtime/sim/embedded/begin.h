@@ -38,7 +38,11 @@
 #undef __shared__
 #define __device__
 #define __forceinline__ inline
-#define __global__ inline
+// A kernel computes numbers and addresses that it may never use.
+#define __global__                                                             \
+  __attribute__((no_sanitize("bounds", "float-cast-overflow",                  \
+                             "pointer-overflow",                               \
+                             "signed-integer-overflow"))) inline
 #define __launch_bounds__(...)
 // One block runs at a time. The section lets sim poison these between blocks;
 // GCC cannot give one to a variable of a template or an inline function.
