@@ -86,9 +86,6 @@ void inspect(Code &C, Nest &Analysis, Op &Root,
 }
 
 void abandonIfOverlapping(Code &C, const Reach &A, const Reach &B) {
-  if (!mayShareObject(C.B.function(), *A.Accesses.front()->Source,
-                      *B.Accesses.front()->Source))
-    return;
   const Int Gap =
       C(C.B.cast(B.Base, Scalar::I64)) - C.B.cast(A.Base, Scalar::I64);
   C.B.abandonIf((Gap + B.Low < A.High) & (A.Low < Gap + B.High));
@@ -157,8 +154,16 @@ bool ScatterAccesses::plan(Nest &Analysis, Op &Root) {
     (Of->writes() ? Writes : Reads).push_back(Of);
   }
   OthersWrite = !Writes.empty();
-  for (const Target &Array : Targets)
+  for (const Target &Array : Targets) {
     Analysis.CheckedApart.push_back(Array.Base);
+    const auto Consider = [&](const Reach &Other) {
+      if (mayShareObject(Analysis.F, *Array.Accesses.front()->Source,
+                         *Other.Accesses.front()->Source))
+        Rivals.emplace_back(&Array, &Other);
+    };
+    llvm::for_each(Others, Consider);
+    llvm::for_each(llvm::ArrayRef(Targets.data(), &Array), Consider);
+  }
   const auto IsUnknown = [](const Reach &Each) { return !Each.Hull; };
   const bool Inspects =
       llvm::any_of(Targets, IsUnknown) || llvm::any_of(Others, IsUnknown);
@@ -179,13 +184,10 @@ void ScatterAccesses::buildChecks(Code &C, Nest &Analysis, Op &Root) {
   llvm::for_each(Others, Bound);
   if (!Unknown.empty())
     inspect(C, Analysis, Root, Unknown);
-  for (Target &Array : Targets) {
+  for (Target &Array : Targets)
     Array.Low = Array.Low & -int64_t{Array.Ty.bytes()};
-    for (const Reach &Other : Others)
-      abandonIfOverlapping(C, Array, Other);
-    for (const Target *Other = Targets.data(); Other != &Array; ++Other)
-      abandonIfOverlapping(C, Array, *Other);
-  }
+  for (const auto &[Array, Other] : Rivals)
+    abandonIfOverlapping(C, *Array, *Other);
 }
 
 bool updatesAnArray(const Function &F, Op &Loop) {

@@ -42,6 +42,9 @@ struct ScatterAccesses {
   std::vector<Target> Targets;
   /// One for each of the other accesses that might reach a target.
   std::vector<Reach> Others;
+  /// What must not overlap. `plan` decides, since by the time of `buildChecks`
+  /// an access may go to a register instead.
+  std::vector<std::pair<const Reach *, const Reach *>> Rivals;
   bool OthersWrite = false;
 
 private:

@@ -33,6 +33,21 @@
   }
 }
 
+// The inner loops keep a read, or else an update, in a register.
+[[cuke::kernel]] void fixed_read(int n, int m, const unsigned char *bin,
+                                 const unsigned *weight, unsigned *total) {
+  for (long i = 0; i < n; ++i)
+    for (long j = 0; j < m; ++j)
+      total[bin[i * m + j] % 61] += weight[3 * i + 1];
+}
+
+[[cuke::kernel]] void fixed_update(int n, int m, const unsigned char *bin,
+                                   const unsigned *weight, unsigned *total) {
+  for (long i = 0; i < n; ++i)
+    for (long j = 0; j < m; ++j)
+      total[bin[i] % 61] += weight[j] / 3;
+}
+
 int main() {
   constexpr int count = 4000, dim = 37, rows = 40'000;
   std::vector<int> head = numbers<int>(count, 0, 300),
@@ -58,4 +73,12 @@ int main() {
   show("mesh", change);
   mesh(edges, from.data(), to.data(), level.data(), level.data());
   show("in place", level);
+
+  const auto bin = numbers<unsigned char>(count * dim, 0, 255);
+  for (const auto kernel : {fixed_read, fixed_update}) {
+    auto weight = numbers<unsigned>(3 * count, 0, 9), total = weight;
+    kernel(count, dim, bin.data(), weight.data(), total.data());
+    kernel(count, dim, bin.data(), weight.data(), weight.data());
+    show("fixed", total, weight);
+  }
 }
