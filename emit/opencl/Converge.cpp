@@ -1,6 +1,7 @@
 #include "emit/opencl/Converge.h"
 
 #include "emit/gpu/KernelExpressions.h"
+#include "passes/loops/Dependences.h"
 #include "passes/simplify/Simplify.h"
 #include "passes/threads/Uniformity.h"
 
@@ -165,6 +166,14 @@ void converge(Function &F, Op &Launch) {
     return O.numBlocks() && isCollective(O) && Same.allReach(O) &&
            Same.diverges(O);
   });
+  // In a loop, PoCL 3.1 runs what follows a branch with a barrier as if all
+  // threads had the same values, until it meets another barrier.
+  const auto Branches = collect(Launch.block(), [&](const Op &O) {
+    return O.is(OpKind::If) && isCollective(O) && Same.allReach(O) &&
+           !Same.diverges(O) && !loopsRound(O, Launch).empty();
+  });
+  for (Op *Branch : Branches)
+    Builder(F, Branch->next()).create(OpKind::Sync, {});
   for (Op *Fork : Forks)
     for (Op *Access : collect(*Fork, isAccessOrUpdate))
       giveOwnAddress(F, *Access);
