@@ -36,8 +36,11 @@ void Report::fused(const ir::Op &Loop, const ir::Op &Into) {
   if (Loop.Loc == Into.Loc)
     return;
   Loops[Loop.Loc].Into = Into.Loc;
-  reordered(Loop,
-            "fused with the loop at line " + std::to_string(Into.Loc.Line));
+  const bool SharesLine =
+      Loop.Loc.File == Into.Loc.File && Loop.Loc.Line == Into.Loc.Line;
+  reordered(Loop, "fused with the loop at " +
+                      (SharesLine ? "column " + std::to_string(Into.Loc.Column)
+                                  : "line " + std::to_string(Into.Loc.Line)));
 }
 
 void Report::guarded(const ir::Op &Loop, llvm::StringRef Checks) {

@@ -1,7 +1,7 @@
 // What Cuke's tensor language can do, feature by feature.
 // RUN: %same_everywhere
 // RUN: not grep device=original %t.trace
-// REPORT: fused with the loop
+// REPORT: fused with the loop at column
 #include "Inputs/tensors.h"
 
 #include <algorithm>
