@@ -68,6 +68,7 @@ add_library(cuke_passes STATIC
   methods/Scan.cpp
   methods/Scatter.cpp
   methods/SortedScatter.cpp
+  methods/SwappedFields.cpp
   methods/Swaps.cpp
   methods/Targets.cpp
   methods/TimeTiles.cpp

@@ -4,13 +4,28 @@
 
 namespace cuke::passes {
 
-bool onlySwaps(const Op &Loop) {
+/// A wave equation passes three arrays round.
+static constexpr int64_t MaxPeriod = 4;
+
+/// What an iteration of \p Loop passes on, when it is given \p Held.
+static Values afterSwaps(const Op &Loop, const Values &Held) {
+  Values Next;
+  for (const Value *Source : backEdge(Loop).operands())
+    Next.push_back(Held[Source->index() - 1]);
+  return Next;
+}
+
+std::optional<int64_t> periodOfSwaps(const Op &Loop) {
   const Values Carried = carriedArguments(Loop);
-  return llvm::all_of(Carried, [&](const Value *V) {
-    const Value *Partner = nextValueOf(Loop, V);
-    return llvm::is_contained(Carried, Partner) &&
-           nextValueOf(Loop, Partner) == V;
-  });
+  if (!std::ranges::is_permutation(backEdge(Loop).operands(), Carried))
+    return std::nullopt;
+  Values Held = Carried;
+  for (int64_t Period = 1; Period <= MaxPeriod; ++Period) {
+    Held = afterSwaps(Loop, Held);
+    if (Held == Carried)
+      return Period;
+  }
+  return std::nullopt;
 }
 
 static bool canBeSwitchedOff(const Function &F, const Op &O) {
@@ -33,7 +48,8 @@ static void switchOff(Function &F, Op &O, Value *Runs) {
 }
 
 void unrollSwaps(Function &F, Op &Loop) {
-  if (!Loop.numResults() || !onlySwaps(Loop) ||
+  const std::optional<int64_t> Period = periodOfSwaps(Loop);
+  if (!Loop.numResults() || !Period ||
       !llvm::all_of(Loop.block(), [&](const Op &O) {
         return canBeSwitchedOff(F, O) &&
                (!O.is(OpKind::If) || O.block(1).onlyYields());
@@ -41,23 +57,24 @@ void unrollSwaps(Function &F, Op &Loop) {
     return;
   Code C(Builder(F, &Loop));
   const Int Steps = most(C(Loop.operand(0)), 0);
-  const Values Even(initialValues(Loop));
-  Values Odd, Results;
-  for (const Value *Carried : carriedArguments(Loop)) {
-    Odd.push_back(Even[nextValueOf(Loop, Carried)->index() - 1]);
-    Results.push_back(
-        C.B.select(equal(Steps & 1, 0), Even[Results.size()], Odd.back()));
+  const Int Left = Steps % *Period;
+  llvm::SmallVector<Values> Turns = {Values(initialValues(Loop))};
+  Values Results = Turns.front();
+  for (int64_t Turn = 1; Turn < *Period; ++Turn) {
+    Turns.push_back(afterSwaps(Loop, Turns.back()));
+    for (auto [Result, Held] : llvm::zip(Results, Turns.back()))
+      Result = C.B.select(equal(Left, Turn), Held, Result);
   }
-  C.loop(Code::Serial, Steps / 2 + (Steps & 1), [&](Int Pair) {
-    for (const int Second : {0, 1}) {
+  C.loop(Code::Serial, Steps / *Period + least(Left, 1), [&](Int Round) {
+    for (const auto [Turn, Held] : llvm::enumerate(Turns)) {
       ValueMap Map;
-      const Int Step = Pair * 2 + Second;
+      const Int Step = Round * Turns.size() + Turn;
       Value *Runs = Step < Steps;
       Map.set(indexOf(Loop), Step);
-      Map.set(carriedArguments(Loop), Second ? Odd : Even);
+      Map.set(carriedArguments(Loop), Held);
       for (const Op &O : Loop.block())
         if (!O.is(OpKind::Yield))
-          if (Op *Copy = C.B.clone(O, Map); Second)
+          if (Op *Copy = C.B.clone(O, Map); Turn > 0)
             switchOff(F, *Copy, Runs);
     }
   });

@@ -5,13 +5,12 @@
 
 namespace cuke::passes {
 
-/// Whether each iteration of \p Loop swaps its carried values in pairs, as
-/// `std::swap(now, next)` does.
-bool onlySwaps(const Op &Loop);
+/// If \p Loop only passes its carried values round, as `std::swap(now, next)`
+/// does, the few iterations after which all are back in place.
+std::optional<int64_t> periodOfSwaps(const Op &Loop);
 
-/// Replaces such a loop by one that does two iterations at a time, and so
-/// carries nothing.
-/// Leaves any other loop alone.
+/// Replaces such a loop by one that does a period at a time, and so carries
+/// nothing. Leaves any other loop alone.
 void unrollSwaps(Function &F, Op &Loop);
 
 } // namespace cuke::passes

@@ -7,6 +7,7 @@
 //
 // Within a strip a slanted front moves along, so that few rows are in use.
 #include "passes/methods/Method.h"
+#include "passes/methods/SwappedFields.h"
 #include "passes/methods/Swaps.h"
 #include "passes/requests/Requests.h"
 #include "llvm/ADT/DenseSet.h"
@@ -30,7 +31,10 @@ struct Stage {
 
 class TimeTiles : public Method {
 public:
-  void prepare(Function &F, Op &Root) override { unrollSwaps(F, Root); }
+  void prepare(Function &F, Op &Root) override {
+    Swapped.carry(F, Root);
+    unrollSwaps(F, Root);
+  }
   bool plan(Nest &Analysis, Op &Root) override;
   Values build(Code &C, Nest &Analysis, Op &Root) override;
   std::string describe() const override {
@@ -48,6 +52,7 @@ private:
                    Int FirstLevel,
                    llvm::function_ref<std::pair<Int, Int>(Int Slant)> Window);
 
+  SwappedFields Swapped;
   std::vector<Stage> Stages;
   /// Bounds on the sweeps' lengths.
   llvm::SmallVector<Polynomial> Lengths;
@@ -130,7 +135,7 @@ bool TimeTiles::placeStages(Nest &Analysis, const Op &Root) {
 
 bool TimeTiles::plan(Nest &Analysis, Op &Root) {
   if (Root.numResults() || holds(Root, OpKind::Fail) ||
-      !findStages(Analysis, Root))
+      !Swapped.keepApart(Analysis) || !findStages(Analysis, Root))
     return false;
   const Requirements Before = Analysis.Required;
   return llvm::any_of(Reaches, [&](int64_t Tried) {
@@ -238,14 +243,14 @@ Values TimeTiles::build(Code &C, Nest &Analysis, Op &Root) {
           });
         });
   });
+  Swapped.writeBack(C);
   return {};
 }
 
 } // namespace
 
 MethodPtr asTimeTiles(Function &, Op &Loop) {
-  if (!Loop.isCounted() || !containsLoop(Loop.block()) ||
-      (Loop.numResults() && !onlySwaps(Loop)))
+  if (!Loop.isCounted() || !containsLoop(Loop.block()) || !periodOfSwaps(Loop))
     return nullptr;
   return std::make_unique<TimeTiles>();
 }

@@ -1,0 +1,136 @@
+// Time steps after which vectors, members or pointers change places.
+// RUN: %same_everywhere
+// RUN: %python %S/Inputs/each_ran.py < %t.trace
+#include "Inputs/data.h"
+#include <utility>
+
+using Rod = std::vector<unsigned>;
+
+// REPORT: with_local: threaded{{.*}}: a stencil, tiled in time
+[[cuke::kernel]] void with_local(Rod &u, int steps) {
+  Rod next = u;
+  for (int t = 0; t < steps; ++t) {
+    for (std::size_t i = 1; i + 1 < u.size(); ++i)
+      next[i] = u[i - 1] + 3 * u[i + 1] + t;
+    u.swap(next);
+  }
+}
+
+// REPORT: swap_first: threaded{{.*}}: a stencil, tiled in time
+[[cuke::kernel]] unsigned swap_first(int n, int steps, Rod &u, Rod &old,
+                                     const Rod &source) {
+  for (int t = 0; t < steps; ++t) {
+    std::swap(u, old);
+    for (int i = 1; i < n - 1; ++i)
+      u[i] = old[i - 1] + 5 * old[i + 1] + source[i];
+    u[0] = u[1];
+    u[n - 1] = u[n - 2];
+  }
+  return u[n / 2];
+}
+
+// REPORT: three_vectors: threaded{{.*}}: a stencil, tiled in time
+[[cuke::kernel]] void three_vectors(int n, int steps, Rod &past, Rod &now,
+                                    Rod &next) {
+  for (int t = 0; t < steps; ++t) {
+    for (int i = 1; i < n - 1; ++i)
+      next[i] = now[i - 1] + 3 * now[i + 1] - past[i];
+    past.swap(now);
+    now.swap(next);
+  }
+}
+
+// REPORT: three_pointers: threaded{{.*}}: a stencil, tiled in time
+[[cuke::kernel]] unsigned three_pointers(int n, int steps, unsigned *past,
+                                         unsigned *now, unsigned *next) {
+  for (int t = 0; t < steps; ++t) {
+    for (int i = 1; i < n - 1; ++i)
+      next[i] = now[i - 1] + 3 * now[i + 1] - past[i];
+    past = std::exchange(now, std::exchange(next, past));
+  }
+  return past[1] + 3 * now[2] + 5 * next[3];
+}
+
+struct Plane {
+  int rows, pitch;
+  std::vector<unsigned char> cells;
+
+  unsigned char &operator()(int i, int j) { return cells[i * pitch + j]; }
+};
+
+// A store of a byte could change the objects themselves.
+// REPORT: planes: threaded{{.*}}: a stencil, tiled in time
+[[cuke::kernel]] void planes(int columns, int steps, Plane &a, Plane &b) {
+  for (int t = 0; t < steps; ++t) {
+    for (int i = 1; i < a.rows - 1; ++i)
+      for (int j = 1; j < columns - 1; ++j)
+        b(i, j) = a(i - 1, j) + 3 * a(i + 1, j) + a(i, j - 1) - a(i, j + 1);
+    std::swap(a, b);
+  }
+}
+
+struct Solver {
+  int n;
+  unsigned weight, spare_weight;
+  unsigned *now, *next;
+
+  // REPORT: advance: threaded{{.*}}: a stencil, tiled in time
+  [[cuke::kernel]] void advance(int steps, const unsigned &bias) {
+    for (int t = 0; t < steps; ++t) {
+      for (int i = 1; i < n - 1; ++i)
+        next[i] = weight * now[i - 1] + now[i + 1] + bias;
+      std::swap(now, next);
+      std::swap(weight, spare_weight);
+    }
+  }
+
+  // The weights do more than change places.
+  // REPORT: decay: sequential
+  [[cuke::kernel]] void decay(int steps) {
+    for (int t = 0; t < steps; ++t) {
+      for (int i = 1; i < n - 1; ++i)
+        next[i] = weight * now[i - 1] + now[i + 1];
+      std::swap(now, next);
+      std::swap(weight, spare_weight);
+      if (t % 3 == 0)
+        weight *= 3;
+    }
+  }
+};
+
+static void rods(int n, int steps) {
+  // Their sizes show which is where.
+  Rod a = numbers<unsigned>(n), b = numbers<unsigned>(n + 1),
+      c = numbers<unsigned>(n + 2);
+  with_local(a, steps);
+  show("first", swap_first(n, steps, a, b, c), a, b);
+  three_vectors(n, steps, a, b, c);
+  show("three", three_pointers(n, steps, a.data(), b.data(), c.data()));
+  show("rods", a, b, c, a.size(), b.size());
+
+  show("one twice", swap_first(n, steps, a, a, c));
+  show("also read", swap_first(n, steps, a, b, b));
+  three_vectors(n, steps, a, b, a);
+  three_vectors(n, steps, b, c, c);
+  show("shared", a, b, c, a.size(), b.size());
+
+  Solver solver{n, 3, 5, a.data(), b.data()};
+  solver.advance(steps, c[0]);
+  solver.advance(steps, solver.weight);
+  solver.decay(steps);
+  show("solver", a, b, solver.weight, solver.now == a.data());
+}
+
+int main() {
+  for (const int steps : {-1, 0, 1, 2, 3, 40, 41}) {
+    for (const int n : {4, 5, 203, 40'001})
+      rods(n, steps);
+    for (const int n : {0, 3, 307}) {
+      Plane a{n, n, numbers<unsigned char>(n * n)},
+          b{n, n + 3, numbers<unsigned char>(n * (n + 3))};
+      planes(n, steps, a, b);
+      planes(n, steps, a, a);
+      show("planes", a.cells, b.cells, a.pitch);
+    }
+  }
+}
