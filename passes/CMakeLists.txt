@@ -72,6 +72,7 @@ add_library(cuke_passes STATIC
   methods/Swaps.cpp
   methods/Targets.cpp
   methods/TimeTiles.cpp
+  methods/Turns.cpp
   methods/UpdateSites.cpp
   methods/Wavefront.cpp
   raise/Attempt.cpp

@@ -1,11 +1,9 @@
 #include "passes/methods/Swaps.h"
 
 #include "passes/loops/Code.h"
+#include "passes/simplify/Simplify.h"
 
 namespace cuke::passes {
-
-/// A wave equation passes three arrays round.
-static constexpr int64_t MaxPeriod = 4;
 
 /// What an iteration of \p Loop passes on, when it is given \p Held.
 static Values afterSwaps(const Op &Loop, const Values &Held) {
@@ -20,7 +18,7 @@ std::optional<int64_t> periodOfSwaps(const Op &Loop) {
   if (!std::ranges::is_permutation(backEdge(Loop).operands(), Carried))
     return std::nullopt;
   Values Held = Carried;
-  for (int64_t Period = 1; Period <= MaxPeriod; ++Period) {
+  for (int64_t Period = 1; Period <= MaxSwapPeriod; ++Period) {
     Held = afterSwaps(Loop, Held);
     if (Held == Carried)
       return Period;
@@ -65,20 +63,23 @@ void unrollSwaps(Function &F, Op &Loop) {
     for (auto [Result, Held] : llvm::zip(Results, Turns.back()))
       Result = C.B.select(equal(Left, Turn), Held, Result);
   }
-  C.loop(Code::Serial, Steps / *Period + least(Left, 1), [&](Int Round) {
-    for (const auto [Turn, Held] : llvm::enumerate(Turns)) {
-      ValueMap Map;
-      const Int Step = Round * Turns.size() + Turn;
-      Value *Runs = Step < Steps;
-      Map.set(indexOf(Loop), Step);
-      Map.set(carriedArguments(Loop), Held);
-      for (const Op &O : Loop.block())
-        if (!O.is(OpKind::Yield))
-          if (Op *Copy = C.B.clone(O, Map); Turn > 0)
-            switchOff(F, *Copy, Runs);
-    }
-  });
+  const Op *Rounds =
+      C.loop(Code::Serial, Steps / *Period + least(Left, 1), [&](Int Round) {
+        for (const auto [Turn, Held] : llvm::enumerate(Turns)) {
+          ValueMap Map;
+          const Int Step = Round * Turns.size() + Turn;
+          Value *Runs = Step < Steps;
+          Map.set(indexOf(Loop), Step);
+          Map.set(carriedArguments(Loop), Held);
+          for (const Op &O : Loop.block())
+            if (!O.is(OpKind::Yield))
+              if (Op *Copy = C.B.clone(O, Map); Turn > 0)
+                switchOff(F, *Copy, Runs);
+        }
+      });
   Loop.replaceWith(Results);
+  // Constants may have taken the place of carried values.
+  fold(Scope{F, Rounds->block()});
 }
 
 } // namespace cuke::passes

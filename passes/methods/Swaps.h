@@ -5,6 +5,9 @@
 
 namespace cuke::passes {
 
+/// A wave equation passes three arrays round.
+constexpr int64_t MaxSwapPeriod = 4;
+
 /// If \p Loop only passes its carried values round, as `std::swap(now, next)`
 /// does, the few iterations after which all are back in place.
 std::optional<int64_t> periodOfSwaps(const Op &Loop);

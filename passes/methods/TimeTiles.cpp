@@ -9,6 +9,7 @@
 #include "passes/methods/Method.h"
 #include "passes/methods/SwappedFields.h"
 #include "passes/methods/Swaps.h"
+#include "passes/methods/Turns.h"
 #include "passes/requests/Requests.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
@@ -32,6 +33,7 @@ struct Stage {
 class TimeTiles : public Method {
 public:
   void prepare(Function &F, Op &Root) override {
+    carryTurns(F, Root);
     Swapped.carry(F, Root);
     unrollSwaps(F, Root);
   }
@@ -250,7 +252,7 @@ Values TimeTiles::build(Code &C, Nest &Analysis, Op &Root) {
 } // namespace
 
 MethodPtr asTimeTiles(Function &, Op &Loop) {
-  if (!Loop.isCounted() || !containsLoop(Loop.block()) || !periodOfSwaps(Loop))
+  if (!Loop.isCounted() || !containsLoop(Loop.block()) || !onlyTakesTurns(Loop))
     return nullptr;
   return std::make_unique<TimeTiles>();
 }

@@ -32,6 +32,11 @@ Obstacle tooFewIterations() {
           ""};
 }
 
+Obstacle buffersChangePlaces() {
+  return {"its buffers change places, so each iteration needs the one before",
+          ""};
+}
+
 static Obstacle withEnds(Obstacle Why, const Access &First,
                          const Access &Second) {
   for (const Access *End : {&First, &Second})
@@ -45,8 +50,7 @@ static Obstacle describeConflict(const Nest &Analysis, const Access &Write,
                                  const Access &Other) {
   const std::string Name = nameOf(Write);
   if (Analysis.swapsBuffers() && Analysis.Scope.defines(Write.At.Base))
-    return {"its buffers change places, so each iteration needs the one before",
-            ""};
+    return buffersChangePlaces();
   if (Analysis.Scope.defines(Write.At.Base) && !Write.At.Owner &&
       !definedBy(Write.At.Base, OpKind::Alloca))
     return {

@@ -14,6 +14,7 @@ Obstacle unknownTripCount(llvm::StringRef Loop);
 Obstacle counterMayWrap();
 Obstacle tooFewIterations();
 Obstacle tooManyAccesses();
+Obstacle buffersChangePlaces();
 /// \p Write and \p Other could not be kept apart.
 Obstacle conflictBetween(const Nest &Analysis, const Access &Write,
                          const Access &Other);

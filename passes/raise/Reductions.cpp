@@ -1,5 +1,6 @@
 #include "passes/raise/Reductions.h"
 
+#include "passes/raise/Explain.h"
 #include "passes/raise/Selection.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -160,6 +161,12 @@ std::vector<Obstacle::End> endsOfCarried(const Op &Loop, unsigned Slot) {
 }
 
 Obstacle carriedObstacle(const Op &Loop, unsigned Slot) {
+  const Value *Next = backEdge(Loop).operand(Slot);
+  if (Next->type().isPointer() && Next->argumentOf() == &Loop.block()) {
+    Obstacle Why = buffersChangePlaces();
+    Why.Ends = endsOfCarried(Loop, Slot);
+    return Why;
+  }
   const std::string Name =
       quoted(carriedArguments(Loop)[Slot]->Name, "a variable");
   return {"each iteration uses the value that the one before left in " + Name,

@@ -1,4 +1,5 @@
-// Time steps after which vectors, members or pointers change places.
+// Time steps after which vectors, members or pointers change places, or take
+// turns.
 // RUN: %same_everywhere
 // RUN: %python %S/Inputs/each_ran.py < %t.trace
 #include "Inputs/data.h"
@@ -49,6 +50,55 @@ using Rod = std::vector<unsigned>;
     past = std::exchange(now, std::exchange(next, past));
   }
   return past[1] + 3 * now[2] + 5 * next[3];
+}
+
+// REPORT: by_remainder: threaded{{.*}}: a stencil, tiled in time
+[[cuke::kernel]] void by_remainder(int n, int steps, unsigned *u) {
+  for (int t = 1; t <= steps; ++t)
+    for (int i = 1; i < n - 1; ++i)
+      u[(t + 1) % 3 * n + i] = u[t % 3 * n + i - 1] + 3 * u[t % 3 * n + i + 1] -
+                               u[(t - 1) % 3 * n + i];
+}
+
+// REPORT: by_parity: threaded{{.*}}: a stencil, tiled in time
+[[cuke::kernel]] void by_parity(int n, int steps, unsigned *a, unsigned *b) {
+  for (int t = 0; t < steps; ++t) {
+    const unsigned *from = t & 1 ? b : a;
+    unsigned *to = t & 1 ? a : b;
+    for (int i = 1; i < n - 1; ++i)
+      to[i] = from[i - 1] + 3 * from[i + 1] + t % 2;
+  }
+}
+
+// REPORT: by_toggle: threaded{{.*}}: a stencil, tiled in time
+[[cuke::kernel]] int by_toggle(int n, int steps, std::vector<Rod> &u) {
+  int now = 1;
+  for (int t = 0; t < steps; ++t) {
+    for (int i = 1; i < n - 1; ++i)
+      u[now ^ 1][i] = u[now][i - 1] + 3 * u[now][i + 1];
+    now = 1 - now;
+  }
+  return now;
+}
+
+// REPORT: rows: threaded{{.*}}: a stencil, tiled in time
+[[cuke::kernel]] void rows(int n, int steps, std::vector<Rod> &u,
+                           std::vector<Rod> &next) {
+  for (int t = 0; t < steps; ++t) {
+    for (int i = 1; i < n - 1; ++i)
+      for (int j = 1; j < n - 1; ++j)
+        next[i][j] = u[i - 1][j] + 3 * u[i + 1][j - 1] - u[i][j + 1];
+    u.swap(next);
+  }
+}
+
+// REPORT: ring: sequential: its buffers change places
+[[cuke::kernel]] void ring(int n, int steps, Rod &u, Rod &next) {
+  for (int t = 0; t < steps; ++t) {
+    for (int i = 0; i < n; ++i)
+      next[i] = u[i] + 3 * u[(i + 1) % n];
+    u.swap(next);
+  }
 }
 
 struct Plane {
@@ -114,6 +164,15 @@ static void rods(int n, int steps) {
   three_vectors(n, steps, b, c, c);
   show("shared", a, b, c, a.size(), b.size());
 
+  Rod thirds = numbers<unsigned>(3 * n);
+  by_remainder(n, steps, thirds.data());
+  by_parity(n, steps, a.data(), b.data());
+  by_parity(n, steps, a.data(), a.data() + (int(a.size()) > n));
+  ring(n, steps, a, b);
+  std::vector<Rod> both = {a, b};
+  show("toggle", by_toggle(n, steps, both));
+  show("turns", thirds, both);
+
   Solver solver{n, 3, 5, a.data(), b.data()};
   solver.advance(steps, c[0]);
   solver.advance(steps, solver.weight);
@@ -131,6 +190,10 @@ int main() {
       planes(n, steps, a, b);
       planes(n, steps, a, a);
       show("planes", a.cells, b.cells, a.pitch);
+      std::vector<Rod> u(n, numbers<unsigned>(n)), next = u;
+      rows(n, steps, u, next);
+      rows(n, steps, u, u);
+      show("rows", u, next);
     }
   }
 }
