@@ -9,6 +9,9 @@
 namespace cuke::passes {
 
 static constexpr int64_t BytesAhead = 3072;
+/// With at most this many instructions for each vector, a loop waits for
+/// memory.
+static constexpr double LightCost = 8;
 
 /// Whether what lies ahead of \p Access is likely to be wanted too.
 static bool goesOn(Atoms &Table, const Op &Access, const Op &Loop,
@@ -34,9 +37,17 @@ static bool goesOn(Atoms &Table, const Op &Access, const Op &Loop,
   return Next > 0 && Next <= BytesAhead;
 }
 
-/// Returns whether there were any.
-static bool prefetchStreamsOf(Function &F, Op &Loop, const Op &Launch) {
+namespace {
+struct Stream {
+  Op *Access;
+  /// The bytes that it moves on in an iteration.
+  int64_t Stride;
+};
+} // namespace
+
+static llvm::SmallVector<Stream> streamsOf(Op &Loop, const Op &Launch) {
   Atoms Table;
+  llvm::SmallVector<Stream> Streams;
   llvm::SmallVector<const Value *> Fetched;
   // The last access to an array tends to be the furthest ahead.
   const auto Usual = usualVectorAccesses(Loop);
@@ -49,18 +60,43 @@ static bool prefetchStreamsOf(Function &F, Op &Loop, const Op &Launch) {
         !goesOn(Table, *Access, Loop, Launch))
       continue;
     Fetched.push_back(Base);
-    Builder B(F, Access);
-    prefetchLines(B, addressOf(*Access), B.i64(BytesAhead), Stride);
+    Streams.push_back({Access, Stride});
   }
-  return !Fetched.empty();
+  return Streams;
+}
+
+/// Several streams that nothing interrupts keep memory busy by themselves.
+/// Hints then cost Zen 3 up to a fifth, while a Xeon with AVX-512 still gains.
+static bool saturatesMemory(Op &Loop, llvm::ArrayRef<Stream> Streams,
+                            const Block &Body, unsigned Width) {
+  const auto IsAnotherLoop = [&](const Op &O) {
+    return O.isLoop() && O.Loc != Loop.Loc;
+  };
+  int64_t Bytes = 0;
+  for (const Stream &Each : Streams)
+    Bytes += Each.Stride;
+  return Width <= TypicalWidth && Streams.size() > 1 &&
+         !holds(Body, IsAnotherLoop) &&
+         blockCost(Loop.block(), Width) * Width <=
+             LightCost * static_cast<double>(Bytes);
 }
 
 /// Returns whether there were any.
 static bool prefetchStreamsIn(Function &F, Op &Launch) {
   bool Any = false;
-  for (Op *Loop : collect(Launch, OpKind::For))
-    if (!containsLoop(Loop->block()) && !isRagged(*Loop))
-      Any |= prefetchStreamsOf(F, *Loop, Launch);
+  for (auto [Body, Width] : llvm::zip(Launch.blocks(), Launch.Attrs.Integers))
+    for (Op *Loop : collect(Body, OpKind::For)) {
+      if (containsLoop(Loop->block()) || isRagged(*Loop))
+        continue;
+      const llvm::SmallVector<Stream> Streams = streamsOf(*Loop, Launch);
+      if (saturatesMemory(*Loop, Streams, Body, Width))
+        continue;
+      for (const auto [Access, Stride] : Streams) {
+        Builder B(F, Access);
+        prefetchLines(B, addressOf(*Access), B.i64(BytesAhead), Stride);
+        Any = true;
+      }
+    }
   return Any;
 }
 
