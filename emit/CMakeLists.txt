@@ -25,6 +25,7 @@ add_library(cuke_emit STATIC
 target_link_libraries(cuke_emit PUBLIC cuke_passes)
 cuke_embed_text(cuke_emit SupportText "${CMAKE_CURRENT_SOURCE_DIR}/cpu/Support.inc")
 cuke_embed_text(cuke_emit WidthSupportText "${CMAKE_CURRENT_SOURCE_DIR}/cpu/WidthSupport.inc")
+cuke_embed_text(cuke_emit ExponentialText "${CMAKE_CURRENT_SOURCE_DIR}/cpu/Exponential.inc")
 cuke_embed_text(cuke_emit DeviceSupportText "${CMAKE_CURRENT_SOURCE_DIR}/cuda/DeviceSupport.inc")
 cuke_embed_text(cuke_emit ThreadSupportText "${CMAKE_CURRENT_SOURCE_DIR}/cuda/ThreadSupport.inc")
 cuke_embed_text(cuke_emit WrapperSupportText "${CMAKE_CURRENT_SOURCE_DIR}/gpu/WrapperSupport.inc")

@@ -271,6 +271,8 @@ std::string Expressions::math(const Op &O) {
     return Builtin + "(" + Arguments + ")";
   if (O.Attrs.Callee == MathFn::Sqrt)
     return "square_root(" + Arguments + ")";
+  if (O.Attrs.Callee == MathFn::Exp)
+    return "exponential(" + Arguments + ")";
   if (Info.Class != MathClass::Vector)
     return formatv("each_lane([](auto... x) {{ return {0}(x...); }, {1})",
                    Builtin, Arguments);

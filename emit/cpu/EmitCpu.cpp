@@ -170,8 +170,11 @@ std::string supportText() {
   std::string Text =
 #include "SupportText.inc"
       ;
-  const llvm::StringRef ForWidth =
+  std::string ForWidth =
 #include "WidthSupportText.inc"
+      ;
+  ForWidth +=
+#include "ExponentialText.inc"
       ;
   for (const unsigned Width : VectorWidths)
     Text += formatv(

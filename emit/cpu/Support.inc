@@ -101,6 +101,31 @@ template <> struct complex_of<flong> {
   using type = _Complex long double;
 };
 
+// Beyond `lowest` and `highest`, exp gives zero and infinity. A whole number
+// times `ln2_head` is exact. The terms interpolate (exp(r) - 1 - r) / r^2 at
+// the Chebyshev points of |r| <= 1.001 ln(2) / 2.
+template <class T> struct exp_constants;
+template <> struct exp_constants<f32> {
+  using bits = u32;
+  static constexpr int fraction = 23, bias = 127;
+  static constexpr f32 lowest = -104, highest = 89;
+  static constexpr f32 ln2_head = 0x1.62e4p-1f, ln2_tail = 1.42860682e-6f;
+  static constexpr f32 terms[] = {0.5f, 0.166665767f, 0.0416665542f,
+                                  0.00836323288f, 0.00139262508f};
+};
+template <> struct exp_constants<f64> {
+  using bits = u64;
+  static constexpr int fraction = 52, bias = 1023;
+  static constexpr f64 lowest = -746, highest = 710;
+  static constexpr f64 ln2_head = 0x1.62e42fefa2p-1,
+                       ln2_tail = 7.371002565167799e-13;
+  static constexpr f64 terms[] = {
+      0.5000000000000001,     0.16666666666666669,   0.041666666666623824,
+      0.008333333333330039,   0.0013888888917367081, 0.00019841269863171557,
+      2.4801521057868204e-05, 2.7557268276905696e-6, 2.7620201591031547e-7,
+      2.5100472505694996e-8};
+};
+
 template <class T> CUKE_INLINE auto complex(T re, T im) {
   typename complex_of<T>::type z = 0;
   __real__ z = re;
