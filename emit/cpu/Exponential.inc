@@ -1,6 +1,4 @@
 
-// A call of the library's exp takes a third longer than this, and several times
-// as long if a lane underflows.
 #if CUKE_X86
 // Keeps the user's -ffast-math from merging steps that must round apart.
 template <class V> CUKE_TARGET CUKE_INLINE V rounded(V value) {
@@ -21,21 +19,25 @@ CUKE_TARGET CUKE_INLINE V polynomial(V x, const T (&terms)[Count]) {
   return sum;
 }
 
-// exp(x) = 2^n exp(r), where n is whole and |r| <= ln(2) / 2.
+// exp(x) = 2^n exp(r), where n is whole and |r| <= ln(2) / 2. A call of the
+// library takes a third longer, and several times as long if a lane underflows.
 template <class V> CUKE_TARGET CUKE_INLINE V exponential(V x) {
   using T = element<V>;
   using known = exp_constants<T>;
   using bits = vec<typename known::bits, lanes<V>>;
   x = max(x, splat<V>(known::lowest));
-  // This leaves n, plus twice the exponent's bias, in the last bits.
-  constexpr T shift = T(3ULL << (known::fraction - 1)) + 2 * known::bias;
-  const V shifted =
-      rounded(min(x, splat<V>(known::highest)) * T(1.4426950408889634) + shift);
-  const V n = rounded(shifted - shift);
+  // The sum ends in the bits of n + 2 bias, and then in spare ones. Cutting
+  // those off finds the nearest n in any rounding mode.
+  constexpr int spare = 12;
+  constexpr T shift =
+      T(3ULL << (known::fraction - spare - 1)) + 2 * known::bias;
+  const V sum = min(x, splat<V>(known::highest)) * T(1.4426950408889634) +
+                (shift + T(0.5));
+  const bits both = bits_as<bits>(sum) >> spare, half = both >> 1;
+  const V n = rounded(bits_as<V>(both << spare) - shift);
   const V r = rounded(x - n * known::ln2_head) - n * known::ln2_tail;
   const V near_one = polynomial(r, known::terms) * (r * r) + r + 1;
   // 2^n in two factors, since it may be denormal or too large.
-  const bits both = bits_as<bits>(shifted), half = both >> 1;
   return rounded(near_one * bits_as<V>(half << known::fraction)) *
          bits_as<V>((both - half) << known::fraction);
 }

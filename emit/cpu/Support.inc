@@ -101,14 +101,14 @@ template <> struct complex_of<flong> {
   using type = _Complex long double;
 };
 
-// Beyond `lowest` and `highest`, exp gives zero and infinity. A whole number
-// times `ln2_head` is exact. The terms interpolate (exp(r) - 1 - r) / r^2 at
-// the Chebyshev points of |r| <= 1.001 ln(2) / 2.
+// At `lowest`, the factors of 2^n are zero; at `highest`, they overflow. A
+// whole number times `ln2_head` is exact. The terms interpolate (exp(r) - 1 -
+// r) / r^2 at the Chebyshev points of |r| <= 1.001 ln(2) / 2.
 template <class T> struct exp_constants;
 template <> struct exp_constants<f32> {
   using bits = u32;
   static constexpr int fraction = 23, bias = 127;
-  static constexpr f32 lowest = -104, highest = 89;
+  static constexpr f32 lowest = -176, highest = 89;
   static constexpr f32 ln2_head = 0x1.62e4p-1f, ln2_tail = 1.42860682e-6f;
   static constexpr f32 terms[] = {0.5f, 0.166665767f, 0.0416665542f,
                                   0.00836323288f, 0.00139262508f};
@@ -116,7 +116,7 @@ template <> struct exp_constants<f32> {
 template <> struct exp_constants<f64> {
   using bits = u64;
   static constexpr int fraction = 52, bias = 1023;
-  static constexpr f64 lowest = -746, highest = 710;
+  static constexpr f64 lowest = -1418, highest = 710;
   static constexpr f64 ln2_head = 0x1.62e42fefa2p-1,
                        ln2_tail = 7.371002565167799e-13;
   static constexpr f64 terms[] = {
@@ -214,7 +214,8 @@ template <class T> CUKE_INLINE T atomic_exchange(T value, ptr p, T expected) {
   return expected;
 }
 
-template <class T, class Change> CUKE_INLINE T atomic_change(ptr p, Change change) {
+template <class T, class Change>
+CUKE_INLINE T atomic_change(ptr p, Change change) {
   T old = atomic_load<T>(p), next;
   do
     next = change(old);
