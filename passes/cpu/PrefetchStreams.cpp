@@ -38,16 +38,16 @@ static bool goesOn(Atoms &Table, const Op &Access, const Op &Loop,
 }
 
 namespace {
-struct Stream {
+struct ArrayWalk {
   Op *Access;
   /// The bytes that it moves on in an iteration.
   int64_t Stride;
 };
 } // namespace
 
-static llvm::SmallVector<Stream> streamsOf(Op &Loop, const Op &Launch) {
+static llvm::SmallVector<ArrayWalk> streamsOf(Op &Loop, const Op &Launch) {
   Atoms Table;
-  llvm::SmallVector<Stream> Streams;
+  llvm::SmallVector<ArrayWalk> Streams;
   llvm::SmallVector<const Value *> Fetched;
   // The last access to an array tends to be the furthest ahead.
   const auto Usual = usualVectorAccesses(Loop);
@@ -67,13 +67,13 @@ static llvm::SmallVector<Stream> streamsOf(Op &Loop, const Op &Launch) {
 
 /// Several streams that nothing interrupts keep memory busy by themselves.
 /// Hints then cost Zen 3 up to a fifth, while a Xeon with AVX-512 still gains.
-static bool saturatesMemory(Op &Loop, llvm::ArrayRef<Stream> Streams,
+static bool saturatesMemory(Op &Loop, llvm::ArrayRef<ArrayWalk> Streams,
                             const Block &Body, unsigned Width) {
   const auto IsAnotherLoop = [&](const Op &O) {
     return O.isLoop() && O.Loc != Loop.Loc;
   };
   int64_t Bytes = 0;
-  for (const Stream &Each : Streams)
+  for (const ArrayWalk &Each : Streams)
     Bytes += Each.Stride;
   return Width <= TypicalWidth && Streams.size() > 1 &&
          !holds(Body, IsAnotherLoop) &&
@@ -88,7 +88,7 @@ static bool prefetchStreamsIn(Function &F, Op &Launch) {
     for (Op *Loop : collect(Body, OpKind::For)) {
       if (containsLoop(Loop->block()) || isRagged(*Loop))
         continue;
-      const llvm::SmallVector<Stream> Streams = streamsOf(*Loop, Launch);
+      const llvm::SmallVector<ArrayWalk> Streams = streamsOf(*Loop, Launch);
       if (saturatesMemory(*Loop, Streams, Body, Width))
         continue;
       for (const auto [Access, Stride] : Streams) {

@@ -34,7 +34,8 @@ bool SwappedFields::find(const Function &F, Op &Loop) {
     return O.is(OpKind::Store) && IsFixed(&O) &&
            IsFixed(definedBy(O.operand(0), OpKind::Load));
   };
-  for (const Op *Move : collect(Loop, IsMove))
+  const llvm::SmallVector<Op *> Moves = collect(Loop, IsMove);
+  for (const Op *Move : Moves)
     if (!fieldOf(*Move))
       Fields.push_back({splitFixedOffset(addressOf(*Move)), accessedType(*Move),
                         Move->Attrs, Fields.size()});
@@ -42,8 +43,15 @@ bool SwappedFields::find(const Function &F, Op &Loop) {
   llvm::DenseMap<const Value *, size_t> Origins;
   for (const Op *Access : collect(Loop, isAccessOrUpdate)) {
     const std::optional<size_t> Number = fieldOf(*Access);
-    if (!Number)
+    if (!Number) {
+      // A guard would always fail on an array that has fields among its own.
+      if (llvm::any_of(Moves, [&](const Op *Move) {
+            return baseOf(addressOf(*Move)) == baseOf(addressOf(*Access)) &&
+                   mayAlias(F, *Move, *Access);
+          }))
+        return false;
       continue;
+    }
     if (Access->is(OpKind::Load))
       Origins[Access->result()] = Fields[*Number].Source;
     else if (IsMove(*Access) && Origins.contains(Access->operand(0)))
@@ -88,11 +96,7 @@ bool SwappedFields::keepApart(Nest &Analysis) const {
   return llvm::all_of(Fields, [&](const Field &Each) {
     const Access Own = Analysis.describe(*Each.load(B)->definition());
     return llvm::all_of(Others, [&](Op *Other) {
-      if (!mayAlias(Analysis.F, *Other, *Own.Source) ||
-          fieldOf(*Other) == fieldOf(*Own.Source))
-        return true;
-      // A guard would always fail on a part of the field itself.
-      return splitFixedOffset(addressOf(*Other)).Stem != Each.At.Stem &&
+      return fieldOf(*Other) == fieldOf(*Own.Source) ||
              Analysis.keepWhollyApart(Analysis.describe(*Other), Own);
     });
   });

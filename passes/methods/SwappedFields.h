@@ -10,9 +10,14 @@ namespace cuke::passes {
 /// The places in memory whose values each iteration of a loop passes round, as
 /// `u.swap(next)` does with the pointers of two vectors. The loop can carry
 /// those values instead, and leave the swaps until it has ended.
+///
+///   for t: f(*p, *q); swap(*p, *q)
+///     =>   a = *p; b = *q; for t: f(a, b); swap(a, b)
+///          if the count is odd: swap(*p, *q)
 class SwappedFields {
 public:
-  /// Makes the counted \p Loop carry them, if it has any.
+  /// Makes the counted \p Loop carry them, if it has any. It then lacks their
+  /// stores, so its trial must end with `writeBack`, or be dropped.
   void carry(Function &F, Op &Loop);
   /// Adds to the guard that nothing else in its trial touches them.
   bool keepApart(Nest &Analysis) const;

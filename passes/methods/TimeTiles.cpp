@@ -21,6 +21,9 @@ constexpr int64_t Reaches[] = {0, 1, 2, 3, 4, 8};
 constexpr size_t MaxStages = 16;
 /// More steps in a round save no more traffic, and slant the front further.
 constexpr int64_t MaxSlantedSteps = 128;
+/// With room for fewer strips, steps of this many grains go a sweep at a time.
+/// The number of threads has no say, since it must not change a result.
+constexpr int64_t MinStrips = 8, LargeStep = 32;
 
 struct Stage {
   Op *Work;
@@ -43,6 +46,7 @@ public:
     return Reach ? "a stencil, tiled in time"
                  : "strips of the loops within, each for all its iterations";
   }
+  bool mayGiveUp() const override { return MayBeNarrow; }
 
 private:
   bool findStages(Nest &Analysis, Op &Root);
@@ -59,6 +63,8 @@ private:
   /// Bounds on the sweeps' lengths.
   llvm::SmallVector<Polynomial> Lengths;
   int64_t Reach = 0;
+  /// Whether a sweep may be of a few long rows, and no schedule insists.
+  bool MayBeNarrow = false;
 };
 
 bool TimeTiles::findStages(Nest &Analysis, Op &Root) {
@@ -139,6 +145,8 @@ bool TimeTiles::plan(Nest &Analysis, Op &Root) {
   if (Root.numResults() || holds(Root, OpKind::Fail) ||
       !Swapped.keepApart(Analysis) || !findStages(Analysis, Root))
     return false;
+  MayBeNarrow = depthOf(Root) > 2 &&
+                !sizeAskedOf(Analysis.F, Root.Loc, RequestKind::TimeTile);
   const Requirements Before = Analysis.Required;
   return llvm::any_of(Reaches, [&](int64_t Tried) {
     Reach = Tried;
@@ -198,6 +206,9 @@ Values TimeTiles::build(Code &C, Nest &Analysis, Op &Root) {
   const Int Block = most(C.roomForTiles(MachineFact::Cache1) / 2 / Bytes, 1);
 
   const auto StepSlant = static_cast<int64_t>(Stages.size()) * Reach;
+  if (MayBeNarrow)
+    C.B.abandonIf((Length < std::max<int64_t>(2 * StepSlant, 1) * MinStrips) &
+                  (C.machine(MachineFact::Grain) * LargeStep / Length < Work));
   Int Round = most(Steps, 1), MostStrips = Length;
   if (const int64_t Asked =
           sizeAskedOf(Analysis.F, Root.Loc, RequestKind::TimeTile)) {

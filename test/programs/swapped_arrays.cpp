@@ -101,6 +101,15 @@ using Rod = std::vector<unsigned>;
   }
 }
 
+// REPORT: own_ends: threaded and vectorized: a map
+[[cuke::kernel]] void own_ends(int steps, unsigned (&u)[40'001]) {
+  for (int t = 0; t < steps; ++t) {
+    for (int i = 0; i < 40'001; ++i)
+      u[i] = 3 * u[i] + i;
+    std::swap(u[0], u[40'000]);
+  }
+}
+
 struct Plane {
   int rows, pitch;
   std::vector<unsigned char> cells;
@@ -184,6 +193,9 @@ int main() {
   for (const int steps : {-1, 0, 1, 2, 3, 40, 41}) {
     for (const int n : {4, 5, 203, 40'001})
       rods(n, steps);
+    static unsigned fixed[40'001];
+    own_ends(steps, fixed);
+    show("ends", fixed[0], fixed[1], fixed[40'000]);
     for (const int n : {0, 3, 307}) {
       Plane a{n, n, numbers<unsigned char>(n * n)},
           b{n, n + 3, numbers<unsigned char>(n * (n + 3))};
