@@ -20,7 +20,7 @@ CUKE_TARGET CUKE_INLINE V polynomial(V x, const T (&terms)[Count]) {
 }
 
 // exp(x) = 2^n exp(r), where n is whole and |r| <= ln(2) / 2. A call of the
-// library takes a third longer, and several times as long if a lane underflows.
+// library takes a fifth longer, and several times as long if a lane underflows.
 template <class V> CUKE_TARGET CUKE_INLINE V exponential(V x) {
   using T = element<V>;
   using known = exp_constants<T>;

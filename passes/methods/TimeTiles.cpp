@@ -23,7 +23,7 @@ constexpr size_t MaxStages = 16;
 constexpr int64_t MaxSlantedSteps = 128;
 /// With room for fewer strips, steps of this many grains go a sweep at a time.
 /// The number of threads has no say, since it must not change a result.
-constexpr int64_t MinStrips = 8, LargeStep = 32;
+constexpr int64_t MinStrips = 8, GrainsInLargeStep = 32;
 
 struct Stage {
   Op *Work;
@@ -207,8 +207,9 @@ Values TimeTiles::build(Code &C, Nest &Analysis, Op &Root) {
 
   const auto StepSlant = static_cast<int64_t>(Stages.size()) * Reach;
   if (MayBeNarrow)
-    C.B.abandonIf((Length < std::max<int64_t>(2 * StepSlant, 1) * MinStrips) &
-                  (C.machine(MachineFact::Grain) * LargeStep / Length < Work));
+    C.B.abandonIf(
+        (Length < std::max<int64_t>(2 * StepSlant, 1) * MinStrips) &
+        (C.machine(MachineFact::Grain) * GrainsInLargeStep / Length < Work));
   Int Round = most(Steps, 1), MostStrips = Length;
   if (const int64_t Asked =
           sizeAskedOf(Analysis.F, Root.Loc, RequestKind::TimeTile)) {
