@@ -185,10 +185,9 @@ std::string OpenClExpressions::warpOperation(const Op &O) {
   if (O.is(OpKind::Vote))
     return "vote(board, " + list(O.operands()) + ")";
   if (O.is(OpKind::Exchange))
-    return fromWord(Ty,
-                    formatv("exchange(board, {0}, {1})", asWord(O.operand(0)),
-                            formatv(Sources[O.Attrs.Integers[0]],
-                                    term(O.operand(1)))));
+    return fromWord(
+        Ty, formatv("exchange(board, {0}, {1})", asWord(O.operand(0)),
+                    formatv(Sources[O.Attrs.Integers[0]], term(O.operand(1)))));
   if (O.Attrs.Role == Role::Blocks)
     return "any_in_group(&flag, " + list(O.operands()) + ")";
   return formatv("tally_{0}_{1}(board, {2})",
