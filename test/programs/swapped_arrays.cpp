@@ -5,11 +5,11 @@
 #include "Inputs/data.h"
 #include <utility>
 
-using Rod = std::vector<unsigned>;
+using rod = std::vector<unsigned>;
 
 // REPORT: with_local: threaded{{.*}}: a stencil, tiled in time
-[[cuke::kernel]] void with_local(Rod &u, int steps) {
-  Rod next = u;
+[[cuke::kernel]] void with_local(rod &u, int steps) {
+  rod next = u;
   for (int t = 0; t < steps; ++t) {
     for (std::size_t i = 1; i + 1 < u.size(); ++i)
       next[i] = u[i - 1] + 3 * u[i + 1] + t;
@@ -18,8 +18,8 @@ using Rod = std::vector<unsigned>;
 }
 
 // REPORT: swap_first: threaded{{.*}}: a stencil, tiled in time
-[[cuke::kernel]] unsigned swap_first(int n, int steps, Rod &u, Rod &old,
-                                     const Rod &source) {
+[[cuke::kernel]] unsigned swap_first(int n, int steps, rod &u, rod &old,
+                                     const rod &source) {
   for (int t = 0; t < steps; ++t) {
     std::swap(u, old);
     for (int i = 1; i < n - 1; ++i)
@@ -31,8 +31,8 @@ using Rod = std::vector<unsigned>;
 }
 
 // REPORT: three_vectors: threaded{{.*}}: a stencil, tiled in time
-[[cuke::kernel]] void three_vectors(int n, int steps, Rod &past, Rod &now,
-                                    Rod &next) {
+[[cuke::kernel]] void three_vectors(int n, int steps, rod &past, rod &now,
+                                    rod &next) {
   for (int t = 0; t < steps; ++t) {
     for (int i = 1; i < n - 1; ++i)
       next[i] = now[i - 1] + 3 * now[i + 1] - past[i];
@@ -71,7 +71,7 @@ using Rod = std::vector<unsigned>;
 }
 
 // REPORT: by_toggle: threaded{{.*}}: a stencil, tiled in time
-[[cuke::kernel]] int by_toggle(int n, int steps, std::vector<Rod> &u) {
+[[cuke::kernel]] int by_toggle(int n, int steps, std::vector<rod> &u) {
   int now = 1;
   for (int t = 0; t < steps; ++t) {
     for (int i = 1; i < n - 1; ++i)
@@ -82,8 +82,8 @@ using Rod = std::vector<unsigned>;
 }
 
 // REPORT: rows: threaded{{.*}}: a stencil, tiled in time
-[[cuke::kernel]] void rows(int n, int steps, std::vector<Rod> &u,
-                           std::vector<Rod> &next) {
+[[cuke::kernel]] void rows(int n, int steps, std::vector<rod> &u,
+                           std::vector<rod> &next) {
   for (int t = 0; t < steps; ++t) {
     for (int i = 1; i < n - 1; ++i)
       for (int j = 1; j < n - 1; ++j)
@@ -93,7 +93,7 @@ using Rod = std::vector<unsigned>;
 }
 
 // REPORT: ring: sequential: its buffers change places
-[[cuke::kernel]] void ring(int n, int steps, Rod &u, Rod &next) {
+[[cuke::kernel]] void ring(int n, int steps, rod &u, rod &next) {
   for (int t = 0; t < steps; ++t) {
     for (int i = 0; i < n; ++i)
       next[i] = u[i] + 3 * u[(i + 1) % n];
@@ -110,7 +110,7 @@ using Rod = std::vector<unsigned>;
   }
 }
 
-struct Plane {
+struct plane {
   int rows, pitch;
   std::vector<unsigned char> cells;
 
@@ -119,7 +119,7 @@ struct Plane {
 
 // A store of a byte could change the objects themselves.
 // REPORT: planes: threaded{{.*}}: a stencil, tiled in time
-[[cuke::kernel]] void planes(int columns, int steps, Plane &a, Plane &b) {
+[[cuke::kernel]] void planes(int columns, int steps, plane &a, plane &b) {
   for (int t = 0; t < steps; ++t) {
     for (int i = 1; i < a.rows - 1; ++i)
       for (int j = 1; j < columns - 1; ++j)
@@ -128,7 +128,7 @@ struct Plane {
   }
 }
 
-struct Solver {
+struct simulation {
   int n;
   unsigned weight, spare_weight;
   unsigned *now, *next;
@@ -159,7 +159,7 @@ struct Solver {
 
 static void rods(int n, int steps) {
   // Their sizes show which is where.
-  Rod a = numbers<unsigned>(n), b = numbers<unsigned>(n + 1),
+  rod a = numbers<unsigned>(n), b = numbers<unsigned>(n + 1),
       c = numbers<unsigned>(n + 2);
   with_local(a, steps);
   show("first", swap_first(n, steps, a, b, c), a, b);
@@ -173,16 +173,16 @@ static void rods(int n, int steps) {
   three_vectors(n, steps, b, c, c);
   show("shared", a, b, c, a.size(), b.size());
 
-  Rod thirds = numbers<unsigned>(3 * n);
+  rod thirds = numbers<unsigned>(3 * n);
   by_remainder(n, steps, thirds.data());
   by_parity(n, steps, a.data(), b.data());
   by_parity(n, steps, a.data(), a.data() + (int(a.size()) > n));
   ring(n, steps, a, b);
-  std::vector<Rod> both = {a, b};
+  std::vector<rod> both = {a, b};
   show("toggle", by_toggle(n, steps, both));
   show("turns", thirds, both);
 
-  Solver solver{n, 3, 5, a.data(), b.data()};
+  simulation solver{n, 3, 5, a.data(), b.data()};
   solver.advance(steps, c[0]);
   solver.advance(steps, solver.weight);
   solver.decay(steps);
@@ -197,12 +197,12 @@ int main() {
     own_ends(steps, fixed);
     show("ends", fixed[0], fixed[1], fixed[40'000]);
     for (const int n : {0, 3, 307}) {
-      Plane a{n, n, numbers<unsigned char>(n * n)},
+      plane a{n, n, numbers<unsigned char>(n * n)},
           b{n, n + 3, numbers<unsigned char>(n * (n + 3))};
       planes(n, steps, a, b);
       planes(n, steps, a, a);
       show("planes", a.cells, b.cells, a.pitch);
-      std::vector<Rod> u(n, numbers<unsigned>(n)), next = u;
+      std::vector<rod> u(n, numbers<unsigned>(n)), next = u;
       rows(n, steps, u, next);
       rows(n, steps, u, u);
       show("rows", u, next);
