@@ -53,6 +53,16 @@ llvm::StringRef mathSuffix(Type Ty) {
   return Ty.Element == Scalar::F32 ? "f" : Ty.Element == Scalar::F64 ? "" : "l";
 }
 
+/// The function of Exponential.inc that beats glibc's for this width, if any.
+llvm::StringRef fasterInLine(const Op &Call, unsigned Width) {
+  if (Call.Attrs.Callee == MathFn::Tanh && Width >= 32)
+    return "hyperbolic_tangent";
+  if (Call.Attrs.Callee == MathFn::Erfc && Width == 64 &&
+      Call.result()->type().Element == Scalar::F32)
+    return "complementary_error";
+  return "";
+}
+
 template <typename Float> std::string shortest(Float Number) {
   char Buffer[32];
   std::string Text(Buffer, std::to_chars(Buffer, std::end(Buffer), Number).ptr);
@@ -251,31 +261,24 @@ std::string Expressions::math(const Op &O) {
                    O.Attrs.Callee == MathFn::CountlZero ? "clz" : "ctz", Suffix,
                    term(O.operand(0)), Ty.bits());
   }
-  if (Info.Class == MathClass::Complex) {
-    const auto [Name, Part] = Info.Name.split('_');
-    const std::string First =
-        "complex(" + list(O.operands().take_front(2)) + ")";
-    const std::string Whole =
-        Info.Operands == 2
-            ? formatv("__builtin_{0}{1}({2})", Name, mathSuffix(Ty), First)
-                  .str()
-            : formatv("{0} {1} complex({2})", First, Name == "cmul" ? '*' : '/',
-                      list(O.operands().drop_front(2)))
-                  .str();
-    return formatv("{0}({1})", Part == "re" ? "__real__" : "__imag__", Whole);
-  }
 
   const std::string Builtin =
-      formatv("__builtin_{0}{1}", Info.Name, mathSuffix(Ty));
+      Info.Class == MathClass::Complex
+          ? Info.Name.str()
+          : formatv("__builtin_{0}{1}", Info.Name, mathSuffix(Ty));
   if (!Ty.isVector())
     return Builtin + "(" + Arguments + ")";
   if (O.Attrs.Callee == MathFn::Sqrt)
     return "square_root(" + Arguments + ")";
   if (O.Attrs.Callee == MathFn::Exp)
     return "exponential(" + Arguments + ")";
+  if (O.Attrs.Callee == MathFn::Fma)
+    return "fused(" + Arguments + ")";
   if (Info.Class != MathClass::Vector)
     return formatv("each_lane([](auto... x) {{ return {0}(x...); }, {1})",
                    Builtin, Arguments);
+  if (const llvm::StringRef Own = fasterInLine(O, Width); !Own.empty())
+    return formatv("CUKE_VECTOR_CALL({0}, {1}, {2})", Own, Builtin, Arguments);
   const std::string Entry =
       formatv("cuke_rt_{0}_{1}x{2}", Info.Name, nameOf(Ty.Element), Ty.Lanes);
   Declarations.insert(formatv(

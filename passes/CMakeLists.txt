@@ -21,6 +21,7 @@ add_library(cuke_passes STATIC
   analysis/Walk.cpp
   cpu/Cost.cpp
   cpu/Groups.cpp
+  cpu/LikelyRow.cpp
   cpu/MaskedLoop.cpp
   cpu/NarrowIntegers.cpp
   cpu/PackContractions.cpp
@@ -37,6 +38,7 @@ add_library(cuke_passes STATIC
   cpu/Vectorize.cpp
   cpu/Widen.cpp
   cpu/WidenAccess.cpp
+  cpu/WidenCalls.cpp
   gpu/Box.cpp
   gpu/Footprints.cpp
   gpu/Forecast.cpp
@@ -121,6 +123,7 @@ add_library(cuke_passes STATIC
   simplify/FoldAccess.cpp
   simplify/FoldControl.cpp
   simplify/FoldExtent.cpp
+  simplify/FoldPower.cpp
   simplify/FoldValue.cpp
   simplify/HoistInvariants.cpp
   simplify/Induction.cpp

@@ -279,6 +279,8 @@ Lifter::Outcome Lifter::complexBuiltin(StringRef Name, const CallExpr &E,
   if (Name == "conj")
     return storeComplex({Re, B.value(OpKind::Neg, Im, Im->type())}, Into,
                         E.getType());
+  if (Name == "cexp" && !B.function().Strict)
+    return storeComplex(complexExponential({Re, Im}), Into, E.getType());
   if (!RealPart)
     return Name == "creal" ? Re : Im;
   return storeComplex(

@@ -1,5 +1,6 @@
 /// `_Complex`, on which std::complex is built, computed as Clang computes it.
 #include "plugin/Lifter.h"
+#include <cmath>
 
 using namespace clang;
 
@@ -65,16 +66,41 @@ Lifter::Complex Lifter::complexArithmetic(BinaryOperatorKind Kind, Complex Left,
                             B.mul(Left.Re, Right.Im), B.mul(Left.Im, Right.Re)};
   Value *Re = B.sub(Products[0], Products[1]);
   Value *Im = B.add(Products[2], Products[3]);
-  Value *ReIsNan = B.binary(OpKind::Ne, Re, Re);
+  Value *ReIsNumber = B.eq(Re, Re);
   // Two NaNs may hide an infinity, which the library recovers.
-  const ir::Op *Product = B.ifElse(
-      B.both(ReIsNan, B.binary(OpKind::Ne, Im, Im)),
+  ir::Op *Product = B.ifElse(
+      B.either(ReIsNumber, B.eq(Im, Im)),
+      [&](ir::Builder &) { return ir::Values{Re, Im}; },
       [&](ir::Builder &Slow) {
         return ir::Values{Slow.math(ir::MathFn::CmulRe, All),
                           Slow.math(ir::MathFn::CmulIm, All)};
-      },
-      [&](ir::Builder &) { return ir::Values{Re, Im}; });
+      });
+  Product->Attrs.Cold = true;
   return {Product->result(0), Product->result(1)};
+}
+
+Lifter::Complex Lifter::complexExponential(Complex Number) {
+  const ir::Type Ty = Number.Re->type();
+  const auto Below = [&](Value *X, double Limit) {
+    return B.lt(B.math(ir::MathFn::Fabs, X), B.function().floating(Ty, Limit));
+  };
+  // Where nothing overflows or underflows, this is how the library does it.
+  Value *IsModerate = Below(Number.Re, Ty.bits() == 32 ? 80 : 700);
+  ir::Op *Power = B.ifElse(
+      B.both(IsModerate, Below(Number.Im, HUGE_VAL)),
+      [&](ir::Builder &Usual) {
+        Value *Length = Usual.math(ir::MathFn::Exp, Number.Re);
+        return ir::Values{
+            Usual.mul(Length, Usual.math(ir::MathFn::Cos, Number.Im)),
+            Usual.mul(Length, Usual.math(ir::MathFn::Sin, Number.Im))};
+      },
+      [&](ir::Builder &Rare) {
+        return ir::Values{
+            Rare.math(ir::MathFn::CexpRe, {Number.Re, Number.Im}),
+            Rare.math(ir::MathFn::CexpIm, {Number.Re, Number.Im})};
+      });
+  Power->Attrs.Cold = true;
+  return {Power->result(0), Power->result(1)};
 }
 
 Value *Lifter::complexOperator(const BinaryOperator &E, Value *Into) {

@@ -230,6 +230,7 @@ private:
   Complex complexArithmetic(clang::BinaryOperatorKind Kind, Complex Left,
                             Complex Right);
   Value *complexOperator(const clang::BinaryOperator &E, Value *Into);
+  Complex complexExponential(Complex Number);
   Complex convertComplex(Complex Number, QualType To);
 
   // Memory.cpp

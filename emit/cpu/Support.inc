@@ -133,6 +133,30 @@ template <class T> CUKE_INLINE auto complex(T re, T im) {
   return z;
 }
 
+// The two parts of a result share one call, since it is `const`.
+#define CUKE_COMPLEX(name, result)                                             \
+  template <class Z>                                                           \
+  __attribute__((const, noinline)) Z name##_whole(Z a, [[maybe_unused]] Z b) { \
+    return result;                                                             \
+  }                                                                            \
+  template <class T> CUKE_INLINE T name##_re(T a, T b, T c = 0, T d = 0) {     \
+    return __real__ name##_whole(complex(a, b), complex(c, d));                \
+  }                                                                            \
+  template <class T> CUKE_INLINE T name##_im(T a, T b, T c = 0, T d = 0) {     \
+    return __imag__ name##_whole(complex(a, b), complex(c, d));                \
+  }
+#define CUKE_COMPLEX_CALL(name)                                                \
+  CUKE_COMPLEX(name, sizeof(Z) == 8    ? Z(__builtin_##name##f(a))             \
+                     : sizeof(Z) == 16 ? Z(__builtin_##name(a))                \
+                                       : Z(__builtin_##name##l(a)))
+CUKE_COMPLEX(cmul, (a * b))
+CUKE_COMPLEX(cdiv, (a / b))
+CUKE_COMPLEX_CALL(cexp)
+CUKE_COMPLEX_CALL(clog)
+CUKE_COMPLEX_CALL(csqrt)
+#undef CUKE_COMPLEX_CALL
+#undef CUKE_COMPLEX
+
 template <class T> CUKE_INLINE i64 extent(T low, T high, i64 step) {
   return low < high
              ? i64((u64(high) - u64(low) - 1) / (step > 1 ? step : 1) + 1)

@@ -94,6 +94,37 @@ template <class V> CUKE_HELPER V square_root(V x) {
 #endif
 }
 
+// a * b + c, rounded once.
+template <class V> CUKE_HELPER V fused(V a, V b, V c) {
+#ifdef __clang__
+  return __builtin_elementwise_fma(a, b, c);
+#elif CUKE_X86 && CUKE_WIDTH >= 32
+  if constexpr (sizeof(a[0]) == 4)
+    asm("vfmadd231ps {%2, %1, %0|%0, %1, %2}" : "+v"(c) : "v"(a), "v"(b));
+  else
+    asm("vfmadd231pd {%2, %1, %0|%0, %1, %2}" : "+v"(c) : "v"(a), "v"(b));
+  return c;
+#else
+  for (int k = 0; k < lanes<V>; ++k)
+    c[k] = sizeof(a[0]) == 4 ? __builtin_fmaf(a[k], b[k], c[k])
+                             : __builtin_fma(a[k], b[k], c[k]);
+  return c;
+#endif
+}
+
+#if CUKE_MASKS && CUKE_WIDTH == 64
+template <class M> CUKE_HELPER u64 bits_of(M mask) {
+  if constexpr (sizeof(mask[0]) == 1)
+    return __builtin_ia32_cvtb2mask512((vec<char, 64>)mask);
+  else if constexpr (sizeof(mask[0]) == 2)
+    return __builtin_ia32_cvtw2mask512(mask);
+  else if constexpr (sizeof(mask[0]) == 4)
+    return __builtin_ia32_cvtd2mask512(mask);
+  else
+    return __builtin_ia32_cvtq2mask512(mask);
+}
+#endif
+
 // Touches no lane that is masked off.
 template <class V, class M> CUKE_HELPER V load_masked(ptr p, M mask) {
   V result{};
@@ -105,6 +136,14 @@ template <class V, class M> CUKE_HELPER V load_masked(ptr p, M mask) {
   if constexpr (sizeof(V) == 64 && size == 8)
     return (V)__builtin_ia32_loaddqudi512_mask(
         (const i64 *)p, vec<i64, 8>{}, __builtin_ia32_cvtq2mask512(mask));
+  // The compilers disagree on the types of these builtins.
+  if constexpr (sizeof(V) >= 16 && size < 4) {
+    asm("vmovdqu%c3 {%1, %0%{%2%}%{z%}|%0%{%2%}%{z%}, %1}"
+        : "=v"(result)
+        : "m"(*(const typename access_to<V>::untyped *)p), "Yk"(bits_of(mask)),
+          "n"(8 * size));
+    return result;
+  }
 #endif
 #if CUKE_MASKS && CUKE_WIDTH >= 32
   if constexpr (sizeof(V) == 32 && size == 8)
@@ -135,6 +174,12 @@ CUKE_HELPER void store_masked(ptr p, V value, M mask) {
   if constexpr (sizeof(V) == 64 && size == 8)
     return __builtin_ia32_storedqudi512_mask((i64 *)p, (vec<i64, 8>)value,
                                              __builtin_ia32_cvtq2mask512(mask));
+  if constexpr (sizeof(V) >= 16 && size < 4) {
+    asm("vmovdqu%c3 {%1, %0%{%2%}|%0%{%2%}, %1}"
+        : "+m"(*(typename access_to<V>::untyped *)p)
+        : "v"(value), "Yk"(bits_of(mask)), "n"(8 * size));
+    return;
+  }
 #endif
   if (!any(~mask))
     return store_untyped(p, value);

@@ -46,6 +46,7 @@ void widenMap(Function &F, Op &Loop) {
   bool Failed = false;
   Op *Wide = B.forLoop(Vectors, {}, [&](Builder &Into, Value *Number, auto) {
     Widener Widen(Into, {WidestVector});
+    Widen.Portable = true;
     Widen.run(Loop, Into.mul(Number, Lanes), {});
     Failed = Widen.Failure.has_value();
     return Values{};

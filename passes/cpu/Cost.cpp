@@ -21,8 +21,11 @@ double mathCost(const Op &O, unsigned Width) {
   if (O.Attrs.Callee == MathFn::Sqrt)
     return FloatDivision;
   const MathClass Class = infoOf(O.Attrs.Callee).Class;
-  if (Class != MathClass::Exact && Class != MathClass::Bits)
+  if (Class == MathClass::Vector)
     return LibraryCall;
+  if (const unsigned Lanes = O.result()->type().Lanes;
+      Class == MathClass::Rounded || Class == MathClass::Complex)
+    return Lanes == 1 ? LibraryCall : Lanes * (LibraryCall + PerLane);
   return Width > 16 || O.Attrs.Callee == MathFn::Fabs ? 1 : LibraryCall / 4;
 }
 

@@ -32,22 +32,30 @@ Int buildHead(Code &C, Op &Loop, Int Count, int64_t Lanes) {
 
 void buildMaskedStep(Code &C, const Op &Loop, Int First, Int Count,
                      unsigned Lanes, unsigned Width) {
-  const Type Index = Type::integer(8 * std::min(Width / Lanes, 8U), true);
-  const Values Positions = Widener::ramp(
-      C.B, {Lanes, 1}, C.B.constant(Index, 0), C.B.constant(Index, 1));
-  Value *Limit = C.B.splat(C.B.cast(least(Count, Lanes), Index), Lanes);
-  Value *Active = C.B.lt(Positions.front(), Limit);
+  Value *Active = buildFirstLanes(C.B, Count, Lanes, Width);
   Widener(C.B, {Lanes, 1}, {Active}).run(Loop, First, {});
 }
 
-bool goesByLane(const Op &O) {
-  if (!isAccess(O) || !accessedType(O).isVector())
-    return O.is(OpKind::Gather) || O.is(OpKind::Scatter);
-  const Type Ty = accessedType(O);
-  return Ty.bytes() < 4 || Ty.bytes() * Ty.Lanes < 32;
+} // namespace
+
+Value *buildFirstLanes(Builder &B, Value *Count, unsigned Lanes,
+                       unsigned Width) {
+  const Type Index = Type::integer(8 * std::min(Width / Lanes, 8U), true);
+  const Values Positions =
+      Widener::ramp(B, {Lanes, 1}, B.constant(Index, 0), B.constant(Index, 1));
+  Value *Limit = B.cast(B.binary(OpKind::Min, Count, B.i64(Lanes)), Index);
+  return B.lt(Positions.front(), B.splat(Limit, Lanes));
 }
 
-} // namespace
+bool goesByLane(Op &Step, unsigned Width) {
+  return holds(Step, [&](const Op &O) {
+    if (!isAccess(O) || !accessedType(O).isVector())
+      return O.is(OpKind::Gather) || O.is(OpKind::Scatter);
+    const Type Ty = accessedType(O);
+    const unsigned Bytes = Ty.bytes() * Ty.Lanes;
+    return Width == 64 ? Bytes < 16 : Ty.bytes() < 4 || Bytes < 32;
+  });
+}
 
 bool replaceByMaskedLoop(Function &F, Op &Loop, VectorShape Shape,
                          unsigned Width) {
@@ -75,7 +83,7 @@ bool replaceByMaskedLoop(Function &F, Op &Loop, VectorShape Shape,
         buildMaskedStep(C, Loop, First, C.select(IsHead, Head, Count - First),
                         Shape.Lanes, Width);
       });
-  if (!MustMask && holds(*Ends, goesByLane)) {
+  if (!MustMask && goesByLane(*Ends, Width)) {
     Ends->erase();
     return false;
   }

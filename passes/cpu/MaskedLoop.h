@@ -5,6 +5,13 @@
 
 namespace cuke::passes {
 
+/// A mask of the first \p Count lanes, or of all if there are fewer.
+Value *buildFirstLanes(Builder &B, Value *Count, unsigned Lanes,
+                       unsigned Width);
+
+/// Whether \p Step has an access that no instruction makes under a mask.
+bool goesByLane(Op &Step, unsigned Width);
+
 /// Replaces a flat `generate` by whole vectors whose stores are aligned, and
 /// masked ones for its two ends. False, changing nothing, unless a processor
 /// with vectors of \p Width bytes has masks for all its accesses, or the loop

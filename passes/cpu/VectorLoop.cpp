@@ -1,17 +1,23 @@
 #include "passes/cpu/VectorLoop.h"
 
+#include "passes/cpu/MaskedLoop.h"
 #include "passes/raise/Runs.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace cuke::passes {
 namespace {
 
+/// Fewer iterations of a light body take less time than merging the lanes.
+constexpr unsigned MinMaskedCount = 4;
+
 class VectorLoopBuilder {
 public:
-  VectorLoopBuilder(const Op &Loop, VectorShape Shape)
-      : Loop(Loop), Combiners(Loop.Attrs.Combiners), Shape(Shape) {}
+  VectorLoopBuilder(const Op &Loop, VectorShape Shape, unsigned MaskWidth)
+      : Loop(Loop), Combiners(Loop.Attrs.Combiners), Shape(Shape),
+        MaskWidth(MaskWidth) {}
 
   VectorLoop build(Builder &B);
+  bool canMask(Builder &B);
 
 private:
   bool isFlag(size_t Slot) const {
@@ -19,13 +25,16 @@ private:
   }
   Type positionType(unsigned Group) const;
   Values buildSteps(Builder &B, VectorShape Step, Value *First, Value *Count,
-                    const Values &Start);
+                    const Values &Start, bool Masked = false);
   Values mergeLanes(Builder &B, Values Vectors) const;
+  Values startOfLanes(Builder &B) const;
   Values buildAll(Builder &B, Value *Count);
 
   const Op &Loop;
   llvm::ArrayRef<Combiner> Combiners;
   VectorShape Shape;
+  /// The width of vectors in bytes if the last one is masked, and otherwise 0.
+  unsigned MaskWidth;
   VectorLoop Result;
 };
 
@@ -48,16 +57,23 @@ Type VectorLoopBuilder::positionType(unsigned Group) const {
 
 /// Each part of \p Step starts from \p Start, and they are merged at the end.
 /// In place of a selection's flag, each lane keeps where it last replaced.
+/// If \p Masked, \p Count is less than a vector, and makes one step.
 Values VectorLoopBuilder::buildSteps(Builder &B, VectorShape Step, Value *First,
-                                     Value *Count, const Values &Start) {
+                                     Value *Count, const Values &Start,
+                                     bool Masked) {
   Values Initial;
   for (Value *Vector : Start)
     Initial.append(Step.Parts, Vector);
   Op *Steps = B.forLoop(
-      dividedBy(B, Count, Step.iterations()), Initial,
+      Masked ? B.binary(OpKind::Min, Count, B.i64(1))
+             : dividedBy(B, Count, Step.iterations()),
+      Initial,
       [&](Builder &Inner, Value *Number, llvm::ArrayRef<Value *> Carried) {
         Value *Index =
             Inner.add(First, Inner.mul(Number, Inner.i64(Step.iterations())));
+        Values Active;
+        if (Masked)
+          Active = {buildFirstLanes(Inner, Count, Step.Lanes, MaskWidth)};
         llvm::SmallVector<Values> Before;
         for (size_t Slot = 0; Slot < Start.size(); ++Slot)
           Before.push_back(
@@ -65,7 +81,7 @@ Values VectorLoopBuilder::buildSteps(Builder &B, VectorShape Step, Value *First,
                   ? Values(Step.Parts,
                            Inner.constant({Scalar::Bool, Step.Lanes}, 0))
                   : Values(Carried.slice(Slot * Step.Parts, Step.Parts)));
-        Widener Widen(Inner, Step);
+        Widener Widen(Inner, Step, Active);
         Values Next;
         for (auto [Slot, Parts] :
              llvm::enumerate(Widen.run(Loop, Index, Before))) {
@@ -79,6 +95,9 @@ Values VectorLoopBuilder::buildSteps(Builder &B, VectorShape Step, Value *First,
           for (auto [Taken, Position] : llvm::zip(Parts, Here))
             Next.push_back(Inner.select(Taken, Position, Carried[Next.size()]));
         }
+        if (Masked)
+          for (auto [New, Old] : llvm::zip(Next, Carried))
+            New = Inner.select(Active.front(), New, Old);
         Result.Failure = Widen.Failure;
         return Next;
       });
@@ -114,18 +133,37 @@ Values VectorLoopBuilder::mergeLanes(Builder &B, Values Vectors) const {
   return Vectors;
 }
 
-Values VectorLoopBuilder::buildAll(Builder &B, Value *Count) {
+Values VectorLoopBuilder::startOfLanes(Builder &B) const {
   Values Vectors = startOfRun(B, Loop);
   for (auto [Slot, V] : llvm::enumerate(Vectors))
     V = B.splat(isFlag(Slot) ? B.constant(positionType(Slot), -1) : V,
                 Shape.Lanes);
-  Vectors = buildSteps(B, Shape, B.i64(0), Count, Vectors);
-  if (Shape.Parts > 1) {
-    Value *Left = remainderBy(B, Count, Shape.iterations());
-    Vectors =
-        buildSteps(B, {Shape.Lanes, 1}, B.sub(Count, Left), Left, Vectors);
-  }
+  return Vectors;
+}
+
+Values VectorLoopBuilder::buildAll(Builder &B, Value *Count) {
+  Values Vectors = buildSteps(B, Shape, B.i64(0), Count, startOfLanes(B));
+  const auto Finish = [&](unsigned After, bool Masked) {
+    Value *Left = remainderBy(B, Count, After);
+    Vectors = buildSteps(B, {Shape.Lanes, 1}, B.sub(Count, Left), Left, Vectors,
+                         Masked);
+  };
+  if (Shape.Parts > 1)
+    Finish(Shape.iterations(), /*Masked=*/false);
+  if (MaskWidth)
+    Finish(Shape.Lanes, /*Masked=*/true);
   return mergeRuns(B, Combiners, initialValues(Loop), mergeLanes(B, Vectors));
+}
+
+bool VectorLoopBuilder::canMask(Builder &B) {
+  Op *Scratch = B.ifElse(B.function().undef(Scalar::Bool), [&](Builder &Into) {
+    buildSteps(Into, {Shape.Lanes, 1}, Into.i64(0), Loop.operand(0),
+               startOfLanes(Into), /*Masked=*/true);
+    return Values{};
+  });
+  const bool Can = !Result.Failure && !goesByLane(*Scratch, MaskWidth);
+  Scratch->erase();
+  return Can;
 }
 
 VectorLoop VectorLoopBuilder::build(Builder &B) {
@@ -134,12 +172,18 @@ VectorLoop VectorLoopBuilder::build(Builder &B) {
       llvm::any_of(Combiners, std::mem_fn(&Combiner::isSelection));
   if (HasPositions)
     Count = B.binary(OpKind::Min, All, B.i64(INT32_MAX));
-  Result.Carried = B.ifElse(
-                        B.le(B.i64(Shape.Lanes), Count),
-                        [&](Builder &Inner) { return buildAll(Inner, Count); },
-                        [&](Builder &) { return Values(initialValues(Loop)); })
-                       ->results();
-  Value *Left = remainderBy(B, Count, Shape.Lanes);
+  const bool IsLight = Shape.Parts > 1;
+  const unsigned Fewest = !MaskWidth || (IsLight && HasPositions) ? Shape.Lanes
+                          : IsLight ? std::min(MinMaskedCount, Shape.Lanes)
+                                    : 1;
+  Value *IsLong = B.le(B.i64(Fewest), Count);
+  Result.Carried =
+      B.ifElse(
+           IsLong, [&](Builder &Inner) { return buildAll(Inner, Count); },
+           [&](Builder &) { return Values(initialValues(Loop)); })
+          ->results();
+  Value *Left = remainderBy(
+      B, MaskWidth ? B.select(IsLong, B.i64(0), Count) : Count, Fewest);
   Result.FirstLeft = B.sub(Count, Left);
   Result.CountLeft = HasPositions ? B.sub(All, Result.FirstLeft) : Left;
   return Result;
@@ -147,8 +191,12 @@ VectorLoop VectorLoopBuilder::build(Builder &B) {
 
 } // namespace
 
-VectorLoop buildVectorLoop(Builder B, const Op &Loop, VectorShape Shape) {
-  return VectorLoopBuilder(Loop, Shape).build(B);
+VectorLoop buildVectorLoop(Builder B, const Op &Loop, VectorShape Shape,
+                           unsigned Width) {
+  const bool Masks = Width >= 32 && Loop.numResults() &&
+                     !containsLoop(Loop.block()) &&
+                     VectorLoopBuilder(Loop, Shape, Width).canMask(B);
+  return VectorLoopBuilder(Loop, Shape, Masks ? Width : 0).build(B);
 }
 
 } // namespace cuke::passes

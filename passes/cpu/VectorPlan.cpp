@@ -44,7 +44,8 @@ VectorPlanner::Trial VectorPlanner::tryShape(Op &Loop, unsigned Lanes) {
   Trial Result{Built.Failure};
   if (!Result.Failure) {
     const Scope Within{F, Scratch->block(0)};
-    for (const auto Step : {reuseValues, removeDeadCode, hoistInvariants})
+    for (const auto Step :
+         {removeDeadCode, reuseValues, removeDeadCode, hoistInvariants})
       Step(Within);
     for (const Op *Main : outermostLoops(Within.Body))
       Result.Cost = 1 + blockCost(Main->block(), Width);

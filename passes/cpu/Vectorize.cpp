@@ -24,7 +24,7 @@ static void vectorizeWithin(Function &F, Block &Body, unsigned Width,
       if (replaceByMaskedLoop(F, *Loop, *Best.Shape, Width))
         continue;
       Builder B(F, Loop);
-      const VectorLoop Vectors = buildVectorLoop(B, *Loop, *Best.Shape);
+      const VectorLoop Vectors = buildVectorLoop(B, *Loop, *Best.Shape, Width);
       Op *Rest = buildRun(B, *Loop, Vectors.FirstLeft, Vectors.CountLeft,
                           Vectors.Carried);
       Loop->replaceWith(Rest->results());

@@ -1,8 +1,6 @@
 #include "passes/cpu/Widen.h"
 
 #include "ir/Evaluate.h"
-#include "passes/cpu/Cost.h"
-#include "passes/raise/Runs.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace cuke::passes {
@@ -136,49 +134,9 @@ bool Widener::widenLinear(const Op &O) {
   return true;
 }
 
-Value *Widener::widenMath(const Op &O, const Values &Operands) {
-  const MathFn Callee = O.Attrs.Callee;
-  const Type Ty = Operands.front()->type();
-  if (B.function().Strict && maySetErrno(Callee))
-    fail("the kernel is strict, which rules out a vector version of '" +
-             infoOf(Callee).Name.str() + "'",
-         "remove [[cuke::strict]] to allow that");
-  if (Failure)
-    return Operands.front();
-
-  if (Callee == MathFn::Fmin || Callee == MathFn::Fmax)
-    return buildFloatExtremum(B, Callee == MathFn::Fmin, Operands[0],
-                              Operands[1]);
-  if (Callee == MathFn::Fabs || Callee == MathFn::Copysign) {
-    const Type Bits = Ty.asUnsigned();
-    const auto Sign = static_cast<int64_t>(uint64_t{1} << (Ty.bits() - 1));
-    const auto Keep = [&](Value *From, int64_t Wanted) {
-      Value *Raw = B.value(OpKind::Bitcast, From, Bits);
-      return B.both(Raw, B.constant(Bits, Wanted));
-    };
-    Value *Result = Keep(Operands[0], ~Sign);
-    if (Callee == MathFn::Copysign)
-      Result = B.either(Result, Keep(Operands[1], Sign));
-    return B.value(OpKind::Bitcast, Result, Ty);
-  }
-  // The library's vectors are whole registers.
-  if (Callee == MathFn::Sqrt || (infoOf(Callee).Class == MathClass::Vector &&
-                                 Ty.bytes() * Ty.Lanes >= VectorWidths[0]))
-    return B.math(Callee, Operands);
-
-  Values Results;
-  for (unsigned Lane = 0; Lane < Shape.Lanes; ++Lane) {
-    Values Scalars;
-    for (Value *Operand : Operands)
-      Scalars.push_back(B.lane(Operand, Lane));
-    Results.push_back(B.math(Callee, Scalars));
-  }
-  return B.value(OpKind::Pack, Results, Ty);
-}
-
 Value *Widener::widenPart(const Op &O, Values Operands, unsigned Part) {
   if (O.is(OpKind::Math))
-    return widenMath(O, Operands);
+    return widenMath(O, Operands, Active.empty() ? nullptr : Active[Part]);
   if (O.is(OpKind::Call)) {
     fail("it calls '" + calleeOf(O).Name.str() + "', which has no body here",
          "define it in a header");
@@ -207,9 +165,14 @@ void Widener::widenIf(const Op &If) {
         [&, Index](Builder &Into) { return widenBlock(If.block(Index), Into); };
   };
   Builder Outside = B;
+  const auto Branch = [&](Value *Usual, Builder::Branch Then,
+                          Builder::Branch Else) {
+    Op *Copy = Outside.ifElse(Usual, Then, Else);
+    Copy->Attrs.Cold = If.Attrs.Cold;
+    return Copy->results();
+  };
   if (const Widened Test = (*this)[If.operand(0)]; Test.isUniform())
-    return bindParts(If.results(),
-                     Outside.ifElse(Test.First, Arm(0), Arm(1))->results());
+    return bindParts(If.results(), Branch(Test.First, Arm(0), Arm(1)));
 
   const Values Truths = partsOf(If.operand(0));
   Values Results[2];
@@ -227,7 +190,10 @@ void Widener::widenIf(const Op &If) {
     const auto Skip = [&](Builder &Into) {
       return undefinedParts(If.results(), Into);
     };
-    Results[Index] = Outside.ifElse(anyOf(Masks), Arm(Index), Skip)->results();
+    Results[Index] =
+        If.Attrs.Cold && Index == 1
+            ? Branch(B.negation(anyOf(Masks)), Skip, Arm(Index))
+            : Outside.ifElse(anyOf(Masks), Arm(Index), Skip)->results();
   }
   Values Chosen;
   for (auto [Index, Then, Else] : llvm::enumerate(Results[0], Results[1]))

@@ -39,6 +39,8 @@ public:
   std::vector<Values> run(const Op &Loop, Value *First,
                           llvm::ArrayRef<Values> Carried);
 
+  /// Set for a target without the CPU back end's vector helpers.
+  bool Portable = false;
   /// Set if the body cannot be widened; what was built is then meaningless.
   std::optional<Obstacle> Failure;
 
@@ -62,13 +64,16 @@ private:
   void copyUniform(const Op &O);
   bool widenLinear(const Op &O);
   Value *widenPart(const Op &O, Values Operands, unsigned Part);
-  Value *widenMath(const Op &O, const Values &Operands);
   void widenIf(const Op &If);
   void widenInnerLoop(const Op &Loop);
   void widenWhile(const Op &Loop);
 
+  // In WidenCalls.cpp.
+  Value *widenMath(const Op &O, Values Operands, Value *Mask);
+
   // In WidenAccess.cpp.
   void widenAccess(const Op &Access);
+  bool accessAwayFromBorders(const Op &Access);
   Values buildAccess(const Op &Access, const Values &Masks);
   Value *accessEvenly(const Op &Access, Value *Start, Value *Stride,
                       Value *Stored, Value *Mask);

@@ -1,6 +1,6 @@
 #include "passes/analysis/IndexForms.h"
 #include "passes/analysis/Interval.h"
-#include "passes/cpu/Widen.h"
+#include "passes/cpu/LikelyRow.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace cuke::passes {
@@ -204,6 +204,52 @@ Values Widener::buildAccess(const Op &Access, const Values &Masks) {
   return Results;
 }
 
+/// For an index that is uneven only at borders. False if it is no such index.
+bool Widener::accessAwayFromBorders(const Op &Access) {
+  const Type Element = storedType(Access), Ty = Element.withLanes(Shape.Lanes);
+  const bool Stores = Access.is(OpKind::Store);
+  LikelyRow Row(B, Known, Shape.iterations());
+  const std::optional<LikelyRow::Line> At = Row.lineOf(addressOf(Access));
+  const auto Size = static_cast<int64_t>(Element.bytes());
+  if (!At || accessedType(Access).isBool() ||
+      (At->Step ? std::abs(At->Step) > MaxInterleave * Size : Stores))
+    return false;
+
+  const auto InARow = [&](Builder &Into) {
+    const llvm::SaveAndRestore Here(B, Into);
+    if (!At->Step)
+      return Values(Shape.Parts, B.splat(accessAt(B, Access, Element, At->First,
+                                                  nullptr, nullptr),
+                                         Ty.Lanes));
+    Values Loaded;
+    for (int64_t Part = 0; Part < Shape.Parts; ++Part) {
+      Value *Start = B.offset(At->First, B.i64(At->Step * Part * Ty.Lanes));
+      Value *Stored = Stores ? partsOf(Access.operand(0))[Part] : nullptr;
+      if (Value *V =
+              accessEvenly(Access, Start, B.i64(At->Step), Stored, nullptr))
+        Loaded.push_back(V);
+    }
+    return Loaded;
+  };
+  const auto AtABorder = [&](Builder &Into) {
+    const llvm::SaveAndRestore Here(B, Into);
+    // Built again, so that no other vector pays for the indices.
+    llvm::SmallVector<Widened> Outside;
+    for (const Op *Step : Row.uneven()) {
+      Outside.push_back(Known[Step->result()]);
+      widen(*Step);
+    }
+    const Values Loaded = buildAccess(Access, {});
+    for (auto [Step, Old] : llvm::zip(Row.uneven(), Outside))
+      Known[Step->result()] = Old;
+    return Loaded;
+  };
+  Op *If = Builder(B).ifElse(Row.tests(), InARow, AtABorder);
+  If->Attrs.Cold = true;
+  bindParts(Access.results(), If->results());
+  return true;
+}
+
 void Widener::widenAccess(const Op &Access) {
   const Widened Address = (*this)[addressOf(Access)];
   Value *Own = maskOf(Access);
@@ -223,6 +269,8 @@ void Widener::widenAccess(const Op &Access) {
 
   requireVectorsOf(accessedType(Access));
   if (Failure)
+    return;
+  if (!Own && Masks.empty() && !Address.First && accessAwayFromBorders(Access))
     return;
   if (!Own || OwnVaries)
     return bindParts(Access.results(), buildAccess(Access, Masks));

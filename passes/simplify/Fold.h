@@ -12,6 +12,9 @@ Value *foldValue(Function &F, Op &O);
 /// The same for `join`, `broadcast` and `usually_one`.
 Value *foldExtent(Function &F, Op &O);
 
+/// The same for `pow` with a small exponent that is whole or ends in a half.
+Value *foldPower(Function &F, Op &Pow);
+
 /// Simplifies the load or store \p Access, which may be erased.
 bool foldAccess(Function &F, Op &Access);
 

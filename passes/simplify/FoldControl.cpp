@@ -170,7 +170,8 @@ bool foldIf(Function &F, Op &If) {
     replaceWithBlock(If, If.block(Condition->bits() ? 0 : 1));
     return true;
   }
-  if (const Op *Negated = definedBy(Condition, OpKind::Not)) {
+  if (const Op *Negated = definedBy(Condition, OpKind::Not);
+      Negated && !If.Attrs.Cold) {
     swapArms(F, If, Negated->operand(0));
     return true;
   }

@@ -139,10 +139,7 @@ Value *Folder::run() {
   case Extent:
     return extent();
   case Math:
-    // Compilers do this too, and it is exact.
-    if (O.Attrs.Callee == MathFn::Pow && Y->asFloat() == 2.0)
-      return B.mul(X, X);
-    return nullptr;
+    return O.Attrs.Callee == MathFn::Pow ? foldPower(F, O) : nullptr;
   default:
     return nullptr;
   }

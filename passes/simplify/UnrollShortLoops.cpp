@@ -1,6 +1,8 @@
 #include "ir/Builder.h"
+#include "passes/analysis/Interval.h"
 #include "passes/requests/Requests.h"
 #include "passes/simplify/Simplify.h"
+#include <cmath>
 
 namespace cuke::passes {
 namespace {
@@ -10,11 +12,46 @@ namespace {
 constexpr int64_t MaxCount = 16;
 constexpr int64_t MaxOps = 640;
 
-bool isShort(const Op &Loop, int64_t Most) {
+/// Whether \p V is a constant once the indices in \p Nest are.
+bool followsFromIndices(const Value *V, const Op &Nest, unsigned Depth = 8) {
+  if (V->isConstant() || !Nest.defines(V))
+    return V->isConstant();
+  const Op *Source = V->definition();
+  return Source ? Depth && effectOf(Source->Kind) == Effect::Pure &&
+                      llvm::all_of(Source->operands(),
+                                   [&](const Value *Operand) {
+                                     return followsFromIndices(Operand, Nest,
+                                                               Depth - 1);
+                                   })
+                : loopOfIndex(V) != nullptr;
+}
+
+/// About how many operations \p Loop makes in the triangular \p Nest. Infinite
+/// unless all its loops unroll.
+double unrolledSize(const Function &F, Op &Loop, const Op &Nest) {
+  if (!Loop.is(OpKind::For) || isMentioned(F, Loop) ||
+      !followsFromIndices(Loop.operand(0), Nest))
+    return HUGE_VAL;
+  const Interval Count = rangeOf(Loop.operand(0));
+  if (Count.High > MaxCount)
+    return HUGE_VAL;
+  double Size = countOps(Loop.block());
+  for (Op *Inner : outermostLoops(Loop.block()))
+    Size += unrolledSize(F, *Inner, Nest) - countOps(Inner->block());
+  return Size * std::max(static_cast<double>(Count.Low + Count.High) / 2, 1.0);
+}
+
+bool isShort(const Function &F, Op &Loop, int64_t Most) {
   const std::optional<int64_t> Count = Loop.operand(0)->asInteger();
-  return Count &&
-         (*Count <= 1 || (*Count <= Most && !containsLoop(Loop.block()) &&
-                          *Count * countOps(Loop.block()) <= MaxOps));
+  if (!Count || *Count <= 1 || *Count > Most)
+    return Count && *Count <= 1;
+  // A loop within it that has a constant count has been found too long.
+  const auto IsFixed = [](const Op *Inner) {
+    return Inner->isCounted() && Inner->operand(0)->isConstant();
+  };
+  return llvm::none_of(outermostLoops(Loop.block()), IsFixed) &&
+         unrolledSize(F, Loop, Loop) <=
+             (containsLoop(Loop.block()) ? 2 * MaxOps : MaxOps);
 }
 
 void unroll(Function &F, Op &Loop) {
@@ -37,7 +74,8 @@ bool unrollWithin(Function &F, Block &Body, int64_t Most) {
     for (Block &Part : O.blocks())
       Inner |= unrollWithin(F, Part, Most);
     Changed |= Inner;
-    if (!Inner && O.is(OpKind::For) && isShort(O, Most) && !isMentioned(F, O)) {
+    if (!Inner && O.is(OpKind::For) && isShort(F, O, Most) &&
+        !isMentioned(F, O)) {
       unroll(F, O);
       Changed = true;
     }
