@@ -129,6 +129,10 @@ template <class M> CUKE_HELPER u64 bits_of(M mask) {
 template <class V, class M> CUKE_HELPER V load_masked(ptr p, M mask) {
   V result{};
   constexpr int size = sizeof(result[0]);
+#if CUKE_MASKS && CUKE_WIDTH >= 32
+  // Without this, Zen 5 takes three times as long over a stream of short rows.
+  __builtin_prefetch(p);
+#endif
 #if CUKE_MASKS && CUKE_WIDTH == 64
   if constexpr (sizeof(V) == 64 && size == 4)
     return (V)__builtin_ia32_loaddqusi512_mask(

@@ -18,15 +18,19 @@ constexpr int64_t FarIndex = 1 << 20;
 /// A question that takes more of isl's steps than this is answered "they meet".
 constexpr unsigned long MaxOperations = 300'000;
 constexpr int MaxClauses = 8;
+/// Each may double isl's work.
+constexpr size_t MaxDefinitions = 10;
 
 /// Writes a question in isl's notation. A product of atoms is one unknown.
 class Transcript {
 public:
-  Transcript(const Atoms &Table, const Op &Scope,
-             const ConflictQuestion &Question);
+  Transcript(Atoms &Table, const Op &Scope, const ConflictQuestion &Question);
 
   /// The runs of the two accesses that also satisfy \p Extra.
   std::string set(llvm::StringRef Extra) const;
+  /// What the unknowns that are clamps, choices, or remainders and quotients by
+  /// a constant satisfy. Empty if there are none.
+  std::string definitions();
 
   std::string Meeting;
   std::set<std::string> Indices;
@@ -35,23 +39,22 @@ public:
 private:
   std::string nameOf(const Monomial &Product, unsigned Run);
   std::string affine(const Polynomial &P, unsigned Run);
+  std::string conjunction(const Domain &Facts, unsigned Run);
+  std::string definitionOf(Atom A, unsigned Run);
 
-  const Atoms &Table;
+  Atoms &Table;
   const Op &Scope, &Loop;
   std::set<std::string> Unknowns;
-  std::string Runs = "true";
+  /// The unknowns that are single values, each with its run.
+  std::vector<std::pair<Atom, unsigned>> Computed;
+  std::string Runs;
 };
 
-Transcript::Transcript(const Atoms &Table, const Op &Scope,
+Transcript::Transcript(Atoms &Table, const Op &Scope,
                        const ConflictQuestion &Question)
     : Table(Table), Scope(Scope), Loop(Question.Loop) {
-  for (const unsigned Run : {0, 1}) {
-    const Domain &Facts = Run ? Question.Second : Question.First;
-    for (const Polynomial &Fact : Facts.NonNegative)
-      Runs += " and " + affine(Fact, Run) + " >= 0";
-    for (const Polynomial &Fact : Facts.NonZero)
-      Runs += " and " + affine(Fact, Run) + " != 0";
-  }
+  Runs = conjunction(Question.First, 0);
+  Runs += " and " + conjunction(Question.Second, 1);
   Meeting = "true";
   for (const ConflictQuestion::Row &Row : Question.Rows) {
     // Without the constants, accesses to neighbouring fields ask the same.
@@ -85,7 +88,8 @@ std::string Transcript::nameOf(const Monomial &Product, unsigned Run) {
   std::string Name = !Varies(Loop) ? "shared" : Run ? "second" : "first";
   for (const Atom A : Product)
     Name += "_" + std::to_string(A);
-  Unknowns.insert(Name);
+  if (Unknowns.insert(Name).second && Product.size() == 1)
+    Computed.emplace_back(Product.front(), Run);
   if (Product.size() == 1 && loopOfIndex(Table[Product.front()].Source))
     Indices.insert(Name);
   return Name;
@@ -97,6 +101,76 @@ std::string Transcript::affine(const Polynomial &P, unsigned Run) {
     if (!Product.empty())
       Text += llvm::formatv(" + {0}*{1}", Coefficient, nameOf(Product, Run));
   return Text;
+}
+
+std::string Transcript::conjunction(const Domain &Facts, unsigned Run) {
+  std::string Text = "true";
+  for (const Polynomial &Fact : Facts.NonNegative)
+    Text += " and " + affine(Fact, Run) + " >= 0";
+  for (const Polynomial &Fact : Facts.NonZero)
+    Text += " and " + affine(Fact, Run) + " != 0";
+  return Text;
+}
+
+std::string Transcript::definitionOf(Atom A, unsigned Run) {
+  const Op *Source = Table[A].Source ? Table[A].Source->definition() : nullptr;
+  if (!Source || effectOf(Source->Kind) != Effect::Pure ||
+      Source->operands().size() < 2 || !Source->result()->type().isInteger())
+    return "";
+  // Of the value over one of its operands.
+  const auto Excess = [&](unsigned Operand, int64_t Times = 1) {
+    return Polynomial::of(A) * Times -
+           IndexForms(Table).exact(Source->operand(Operand));
+  };
+  const auto Text = [&](const Polynomial &P) {
+    return "(" + affine(P, Run) + ")";
+  };
+  const int64_t Constant = Source->operand(1)->asInteger().value_or(0);
+  const bool IsSmall = Constant > 0 && Constant <= FarIndex;
+  for (unsigned Operand = 0; Operand < Source->operands().size(); ++Operand)
+    if (Source->operand(Operand)->type().isFloat() ||
+        !Excess(Operand, IsSmall ? Constant : 1).isValid())
+      return "";
+
+  if (Source->is(OpKind::Min) || Source->is(OpKind::Max)) {
+    const std::string First = Text(Excess(0)), Second = Text(Excess(1));
+    return llvm::formatv("(({0} = 0 and {1} {2} 0) or ({1} = 0 and {0} {2} 0))",
+                         First, Second, Source->is(OpKind::Min) ? "<=" : ">=");
+  }
+  if (Source->is(OpKind::Select)) {
+    std::string Arms[2];
+    for (const unsigned Arm : {0, 1}) {
+      Domain Chosen;
+      Chosen.assume(Source->operand(0), Arm == 0, Table);
+      Arms[Arm] = conjunction(Chosen, Run);
+      Arms[Arm] += " and " + Text(Excess(1 + Arm)) + " = 0";
+    }
+    return llvm::formatv("(({0}) or ({1}))", Arms[0], Arms[1]);
+  }
+  if (IsSmall && Source->is(OpKind::Div))
+    return llvm::formatv("{0} < {1} < {2}", -Constant,
+                         Text(Excess(0, Constant)), Constant);
+  if (IsSmall && (Source->is(OpKind::Rem) ||
+                  (Source->is(OpKind::And) && llvm::isMask_64(Constant)))) {
+    const Interval Range = Table.rangeOf(A);
+    return llvm::formatv("{0} mod {1} = 0 and {2} <= {3} <= {4}",
+                         Text(Excess(0)), Constant + Source->is(OpKind::And),
+                         static_cast<int64_t>(Range.Low), nameOf({A}, Run),
+                         static_cast<int64_t>(Range.High));
+  }
+  return "";
+}
+
+std::string Transcript::definitions() {
+  llvm::SmallVector<std::string> Found;
+  // A definition may bring further unknowns.
+  for (size_t Next = 0; Next < Computed.size() && Found.size() < MaxDefinitions;
+       ++Next) {
+    const auto [A, Run] = Computed[Next];
+    if (std::string Text = definitionOf(A, Run); !Text.empty())
+      Found.push_back(std::move(Text));
+  }
+  return llvm::join(Found, " and ");
 }
 
 std::string Transcript::set(llvm::StringRef Extra) const {
@@ -191,7 +265,7 @@ std::optional<std::vector<Clause>> solve(isl_ctx *Context,
 
 } // namespace
 
-ConflictSolver::ConflictSolver(const Atoms &Table, const Op &Scope)
+ConflictSolver::ConflictSolver(Atoms &Table, const Op &Scope)
     : Table(Table), Scope(Scope), Context(isl_ctx_alloc()) {
   isl_options_set_on_error(Context, ISL_ON_ERROR_CONTINUE);
   isl_ctx_set_max_operations(Context, MaxOperations);
@@ -205,12 +279,24 @@ ConflictSolver::avoid(const ConflictQuestion &Question) {
         return !(Row.First - Row.Second).isValid();
       }))
     return std::nullopt;
-  const Transcript Text(Table, Scope, Question);
+  Transcript Text(Table, Scope, Question);
   const auto [Entry, IsNew] = Answers.try_emplace(Text.set(Text.Meeting));
   if (IsNew)
     Entry->second = solve(Context, Text);
 
   std::optional<std::vector<Clause>> Answer = Entry->second;
+  // Conditions drawn from the definitions would often be futile.
+  if (!Answer || !Answer->empty())
+    if (const std::string Known = Text.definitions(); !Known.empty()) {
+      const auto [Sharper, IsUnasked] =
+          Answers.try_emplace(Text.set(Text.Meeting + " and " + Known));
+      isl_ctx_reset_operations(Context);
+      if (IsUnasked && isEmpty(Set(isl_set_read_from_str(
+                           Context, Sharper->first().str().c_str()))))
+        Sharper->second.emplace();
+      if (Sharper->second)
+        return Sharper->second;
+    }
   if (Answer)
     for (Clause &Ways : *Answer)
       for (Polynomial &Way : Ways) {

@@ -29,11 +29,11 @@ struct ConflictQuestion {
 };
 
 /// Answers ConflictQuestions with isl. Whatever is not affine counts as
-/// unknown.
+/// unknown, unless it is affine in pieces and that rules out any meeting.
 class ConflictSolver {
 public:
   /// Values from outside \p Scope are parameters.
-  ConflictSolver(const Atoms &Table, const Op &Scope);
+  ConflictSolver(Atoms &Table, const Op &Scope);
   ConflictSolver(const ConflictSolver &) = delete;
   ConflictSolver &operator=(const ConflictSolver &) = delete;
   ~ConflictSolver();
@@ -45,7 +45,7 @@ public:
   size_t questionsSolved() const { return Answers.size(); }
 
 private:
-  const Atoms &Table;
+  Atoms &Table;
   const Op &Scope;
   isl_ctx *Context;
   /// By the question's text. Atom k of an answer is its parameter k.

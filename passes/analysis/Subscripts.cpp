@@ -122,8 +122,8 @@ bool addOverlapRows(const ByteRange &First, const ByteRange &Second,
       const Polynomial &Crowded = Borrow > 0 ? Below : Above;
       const Polynomial Excess = Crowded - Pitch;
       if (!Pitch.asConstant() && !Excess.terms().empty() &&
-          !Excess.asConstant() &&
-          Excess.leadingMonomial() == Pitch.leadingMonomial() &&
+          (Excess.asConstant() ||
+           Excess.leadingMonomial() == Pitch.leadingMonomial()) &&
           Excess.terms().rbegin()->second > 0) {
         SubscriptA = SubscriptA - Unit * Borrow;
         RestA = RestA + Pitch * Borrow;

@@ -12,7 +12,8 @@ constexpr int64_t MinAlignedLength = 12;
 /// How many iterations come before the first that stores a vector in one piece.
 Int buildHead(Code &C, Op &Loop, Int Count, int64_t Lanes) {
   // The rows of a launch are short, and mostly whole vectors as they stand.
-  if (Loop.Attrs.Role == Role::AlongX)
+  // With a loop in it, one more step costs more than any unaligned store.
+  if (Loop.Attrs.Role == Role::AlongX || containsLoop(Loop.block()))
     return C(0);
   Atoms Table;
   for (const Op *Store : collect(Loop, OpKind::Store)) {
@@ -58,15 +59,14 @@ bool goesByLane(Op &Step, unsigned Width) {
 }
 
 bool replaceByMaskedLoop(Function &F, Op &Loop, VectorShape Shape,
-                         unsigned Width) {
+                         unsigned Width, bool MaskPays) {
   // A scalar remainder has other math functions, and other orders of sums.
   const bool MustMask = Loop.Attrs.Exact && holds(Loop, [](const Op &O) {
                           return O.numResults() &&
                                  O.result()->type().isFloat() &&
                                  !O.is(OpKind::Load);
                         });
-  if (Loop.numResults() ||
-      (!MustMask && (Width < 32 || containsLoop(Loop.block()))))
+  if (Loop.numResults() || (!MustMask && (Width < 32 || !MaskPays)))
     return false;
   Code C(Builder(F, &Loop));
   const int64_t Lanes = Shape.Lanes, Stride = Shape.iterations();

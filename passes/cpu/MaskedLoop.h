@@ -12,12 +12,12 @@ Value *buildFirstLanes(Builder &B, Value *Count, unsigned Lanes,
 /// Whether \p Step has an access that no instruction makes under a mask.
 bool goesByLane(Op &Step, unsigned Width);
 
-/// Replaces a flat `generate` by whole vectors whose stores are aligned, and
-/// masked ones for its two ends. False, changing nothing, unless a processor
-/// with vectors of \p Width bytes has masks for all its accesses, or the loop
-/// is `Exact` and so must round the same at its ends.
+/// Replaces a `generate` by whole vectors whose stores are aligned, and masked
+/// ones for its two ends. False, changing nothing, unless \p MaskPays and a
+/// processor with vectors of \p Width bytes has masks for all its accesses, or
+/// the loop is `Exact` and so must round the same at its ends.
 bool replaceByMaskedLoop(Function &F, Op &Loop, VectorShape Shape,
-                         unsigned Width);
+                         unsigned Width, bool MaskPays);
 
 } // namespace cuke::passes
 

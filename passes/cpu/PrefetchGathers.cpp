@@ -7,7 +7,8 @@
 
 namespace cuke::passes {
 
-static constexpr int64_t RowsAhead = 2;
+/// Enough rows are on their way to keep the memory busy.
+static constexpr int64_t BytesAhead = 4096, FewestAhead = 2, MostAhead = 16;
 
 /// Whether index arrays pick the row of \p Access, by loads that each iteration
 /// of \p Rows makes whatever the others do.
@@ -23,6 +24,37 @@ static bool isGathered(const Op &Access, Op &Rows) {
   return Picked && llvm::none_of(carriedArguments(Rows), [&](const Value *V) {
            return dependsOn(addressOf(Access), V);
          });
+}
+
+/// How many iterations of \p Rows to look ahead. If it is an inner loop, and so
+/// may be no longer than that, its first rows are fetched before it starts.
+static Value *buildLead(Function &F, Op &Rows, Op &Loop, Value *Stem,
+                        int64_t Stride) {
+  Code C(Builder(F, &Rows));
+  if (Rows.defines(Loop.operand(0)))
+    return C(FewestAhead);
+  const Int Bytes = clamp(C(Loop.operand(0)), 1, BytesAhead) * Stride;
+  const Int Lead = clamp(BytesAhead / Bytes, FewestAhead, MostAhead);
+  const Op *Outer = Rows.parentOp();
+  while (!Outer->isLoop() && !Outer->is(OpKind::Parallel))
+    Outer = Outer->parentOp();
+  if (Outer->isLoop())
+    C.loop(Code::Serial,
+           C.select(0 < C(Loop.operand(0)), least(Lead, C(Rows.operand(0))), 0),
+           [&](Int Row) {
+             Rebuilder First(C, Rows);
+             First.Map.set(indexOf(Loop), C(0));
+             First.Map.set(indexOf(Rows), Row);
+             Value *Start = First(Stem);
+             // One more, since a row seldom starts where a line does.
+             C.loop(Code::Serial,
+                    least(Bytes, BytesAhead / FewestAhead) / CacheLine + 1,
+                    [&](Int Line) {
+                      prefetchLines(C.B, Start, Line * CacheLine, CacheLine);
+                    })
+                 ->Attrs.Cold = true;
+           });
+  return Lead;
 }
 
 static void prefetchIn(Function &F, Op &Rows, Op &Loop) {
@@ -45,10 +77,13 @@ static void prefetchIn(Function &F, Op &Rows, Op &Loop) {
     Rebuilder Now(C, Loop), Later(C, Rows);
     Now.Map.set(indexOf(Loop), C(0));
     Later.Map.set(indexOf(Loop), C(0));
-    Later.Map.set(indexOf(Rows),
-                  least(C(indexOf(Rows)) + RowsAhead, C(Rows.operand(0)) - 1));
+    Later.Map.set(
+        indexOf(Rows),
+        least(C(indexOf(Rows)) + buildLead(F, Rows, Loop, Stem, Stride),
+              C(Rows.operand(0)) - 1));
     const Int From = C(C.B.cast(Now(Stem), Scalar::I64));
     const Int Distance = C(C.B.cast(Later(Stem), Scalar::I64)) - From;
+    prefetchLines(C.B, Now(Stem), Distance + C(Loop.operand(0)) * Stride, 1);
     C.B = Builder(F, Load);
     prefetchLines(C.B, Stem, Distance, std::min(Stride, 4 * CacheLine));
   }

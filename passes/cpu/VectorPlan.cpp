@@ -13,6 +13,7 @@ namespace {
 constexpr double LoopOverhead = 10, MergeOverhead = 20;
 /// Vectors must win by this factor, since the costs are rough.
 constexpr double Margin = 0.9;
+constexpr double FewLeftOver = 3;
 /// Bodies cheaper than these leave the processor idle unless several run at
 /// once.
 constexpr double TinyBody = 12, SmallBody = 40;
@@ -122,7 +123,9 @@ VectorPlanner::Choice VectorPlanner::choose(Op &Loop) {
   VectorShape Shape{Lanes, partsFor(Loop, Best.Cost, Best.Size)};
   while (Shape.iterations() > MostIterations)
     Shape.Parts /= 2;
-  return {Shape, std::nullopt, Best.Cost / Lanes};
+  return {Shape, std::nullopt, Best.Cost / Lanes,
+          !containsLoop(Loop.block()) ||
+              Best.Cost <= FewLeftOver * Result.Cost};
 }
 
 } // namespace cuke::passes

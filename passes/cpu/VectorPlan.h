@@ -18,6 +18,8 @@ public:
     std::optional<Obstacle> WhyNot;
     /// Of one iteration, with the best choices for the loop and those within.
     double Cost = 0;
+    /// Whether a masked vector beats a few iterations left over.
+    bool MaskPays = false;
   };
   Choice choose(Op &Loop);
   /// The shape that `choose` gives, at no cost where there can be none.

@@ -21,7 +21,7 @@ static void vectorizeWithin(Function &F, Block &Body, unsigned Width,
     if (Best.Shape) {
       if (Log)
         Log->vectorized(*Loop);
-      if (replaceByMaskedLoop(F, *Loop, *Best.Shape, Width))
+      if (replaceByMaskedLoop(F, *Loop, *Best.Shape, Width, Best.MaskPays))
         continue;
       Builder B(F, Loop);
       const VectorLoop Vectors = buildVectorLoop(B, *Loop, *Best.Shape, Width);

@@ -31,7 +31,13 @@ public:
   bool mayGiveUp() const override { return true; }
 
 private:
-  void deferUpdates(Code &C, Op &Root, Op &Run) const;
+  using BlockCopier =
+      llvm::function_ref<Op *(Int Done, Int Length, llvm::ArrayRef<Value *>)>;
+  void deferUpdates(Code &C, Op &Loop, Op &Run) const;
+  Values buildBlocks(Code &C, Op &Loop, Int Count,
+                     llvm::ArrayRef<Value *> Carried,
+                     BlockCopier CopyBlock) const;
+  Op *binningLoopIn(Op &Root) const;
   Values buildChunk(Code &C, Op &Root, Int Chunk, Int First, Int Count,
                     llvm::ArrayRef<Value *> Carried);
   Values buildCopies(Code &C, Op &Root, Int Chunks);
@@ -39,9 +45,9 @@ private:
   bool HasOwners = false;
 };
 
-/// Splits \p Run, a block of a flat loop, into one that lists the updates and
-/// can be vectorized, and one that makes them.
-void Scatter::deferUpdates(Code &C, Op &Root, Op &Run) const {
+/// Splits \p Run, a block of the flat \p Loop, into one that lists the updates
+/// and can be vectorized, and one that makes them.
+void Scatter::deferUpdates(Code &C, Op &Loop, Op &Run) const {
   struct List {
     const Target *Array;
     Value *Offsets, *Amounts, *Same;
@@ -50,7 +56,7 @@ void Scatter::deferUpdates(Code &C, Op &Root, Op &Run) const {
   std::vector<List> Lists;
   llvm::DenseMap<const Op *, Op *> Copied;
   for (auto [Old, New] :
-       llvm::zip_equal(collect(Root, isAccess), collect(Run, isAccess)))
+       llvm::zip_equal(collect(Loop, isAccess), collect(Run, isAccess)))
     Copied[Old] = New;
   for (const Target &Array : Targets)
     for (const Update &Model : Array.Updates) {
@@ -95,6 +101,43 @@ void Scatter::deferUpdates(Code &C, Op &Root, Op &Run) const {
   });
 }
 
+/// Runs \p Count iterations of the flat \p Loop, a block at a time.
+Values Scatter::buildBlocks(Code &C, Op &Loop, Int Count,
+                            llvm::ArrayRef<Value *> Carried,
+                            BlockCopier CopyBlock) const {
+  const auto Block = [&](Int Number, llvm::ArrayRef<Value *> SoFar) {
+    const Int Done = Number * BlockLength;
+    Op *Run = CopyBlock(Done, least(Count - Done, BlockLength), SoFar);
+    deferUpdates(C, Loop, *Run);
+    return Run->results();
+  };
+  return C.loop(Code::Serial, divideUp(Count, BlockLength), Carried, Block)
+      ->results();
+}
+
+/// The flat loop within \p Root that makes all the updates, and no other store,
+/// if it finds their positions from floats.
+Op *Scatter::binningLoopIn(Op &Root) const {
+  llvm::SmallVector<const Op *> Halves;
+  for (const Target &Array : Targets)
+    for (const Update &Each : Array.Updates)
+      Halves.append({Each.Load, Each.Store});
+  const auto Bins = [](const Op &O) {
+    return O.is(OpKind::Cast) && O.operand(0)->type().isFloat() &&
+           O.result()->type().isInteger();
+  };
+  const auto Found = collect(Root.block(), [&](const Op &O) {
+    return O.is(OpKind::For) && !containsLoop(O.block()) &&
+           holds(O.block(), Bins) &&
+           llvm::all_of(Halves,
+                        [&](const Op *Half) { return O.contains(Half); }) &&
+           !holds(O.block(), [&](const Op &Inner) {
+             return writesMemory(Inner) && !llvm::is_contained(Halves, &Inner);
+           });
+  });
+  return Found.empty() ? nullptr : Found.front();
+}
+
 Values Scatter::buildChunk(Code &C, Op &Root, Int Chunk, Int First, Int Count,
                            llvm::ArrayRef<Value *> Carried) {
   Rebuilder Copy(C, Root);
@@ -112,17 +155,26 @@ Values Scatter::buildChunk(Code &C, Op &Root, Int Chunk, Int First, Int Count,
     return O.numResults() && O.result()->type().isFloat() &&
            !O.is(OpKind::Load) && !O.is(OpKind::Add);
   };
-  if (containsLoop(Root.block()) || !holds(Root, Computes))
-    return Copy.copyRun(Root, First, Count, Carried)->results();
-  const auto Block = [&](Int Number, llvm::ArrayRef<Value *> SoFar) {
-    const Int Done = Number * BlockLength;
-    Op *Run = Copy.copyRun(Root, First + Done, least(Count - Done, BlockLength),
-                           SoFar);
-    deferUpdates(C, Root, *Run);
-    return Run->results();
-  };
-  return C.loop(Code::Serial, divideUp(Count, BlockLength), Carried, Block)
-      ->results();
+  if (!containsLoop(Root.block()) && holds(Root, Computes))
+    return buildBlocks(C, Root, Count, Carried,
+                       [&](Int Done, Int Length, auto SoFar) {
+                         return Copy.copyRun(Root, First + Done, Length, SoFar);
+                       });
+
+  Op *Run = Copy.copyRun(Root, First, Count, Carried);
+  const Op *Binning = binningLoopIn(Root);
+  for (auto [Model, Own] :
+       llvm::zip_equal(collect(Root, std::mem_fn(&Op::isLoop)),
+                       collect(*Run, std::mem_fn(&Op::isLoop))))
+    if (Op *Inner = Own; Model == Binning) {
+      Code Here(Builder(C.B.function(), Inner));
+      Inner->replaceWith(buildBlocks(
+          Here, *Model, most(Here(Inner->operand(0)), 0), initialValues(*Inner),
+          [&](Int Done, Int Length, auto SoFar) {
+            return Rebuilder(Here, *Inner).copyRun(*Inner, Done, Length, SoFar);
+          }));
+    }
+  return Run->results();
 }
 
 void mergeCopies(Code &C, const Target &Array, Int Chunks) {

@@ -83,34 +83,44 @@ CheckedReads::plan(Nest &Analysis, Op &Root,
   return Result;
 }
 
-/// For x[k], one comparison that is false unless k is negative or reaches as
-/// far as what is written. Null for any other form of address.
-Value *CheckedReads::buildQuickTest(Builder &B, const Access &Read,
+/// For the element or row x[k], one comparison that is false unless k is
+/// negative or reaches as far as what is written. Null for any other form of
+/// address.
+Value *CheckedReads::buildQuickTest(Builder &B, Value *From, const Span &Reach,
                                     const Ranges &Avoided) const {
   Atoms &Table = Analysis->Table;
-  const Polynomial &Offset = Read.At.Bytes.Offset;
-  const llvm::SmallVector<Atom> Indices = Offset.atoms();
-  if (Analysis->Scope.defines(Read.At.Base) || Indices.size() != 1 ||
-      !Table.varies(Offset, Analysis->Scope))
+  Op &Scope = Analysis->Scope;
+  const llvm::SmallVector<Atom> All = Reach.Low.atoms();
+  const auto *Index =
+      llvm::find_if(All, [&](Atom A) { return Table.varies(A, Scope); });
+  if (Scope.defines(From) || Index == All.end() || !Table[*Index].Source)
     return nullptr;
-  const int64_t Scale =
-      Offset.coefficientOf(Indices[0]).asConstant().value_or(0);
-  if (Scale <= 0)
+  const Polynomial Scale = Reach.Low.coefficientOf(*Index);
+  const Span First{Reach.Low - Scale * Polynomial::of(*Index),
+                   Reach.High - Scale * Polynomial::of(*Index)};
+  for (const Polynomial &Fixed : {Scale, First.Low, First.High})
+    if (!Fixed.isValid() || Table.varies(Fixed, Scope))
+      return nullptr;
+  if (Table.rangeOf(Scale).High <= 0)
     return nullptr;
 
-  Materializer Evaluate(Table, B, /*Checked=*/false);
-  const Polynomial Start = Table.leaf(Read.At.Base) + Offset.constantTerm();
-  Value *Limit = B.i64(INT64_MAX);
+  Builder Ahead(Analysis->F, &Scope);
+  Materializer Evaluate(Table, Ahead, /*Checked=*/true);
+  Value *Limit = Evaluate.build(Table.quotient(INT64_MAX / 2, Scale));
   for (const auto &[Base, Whole] : Avoided) {
-    const Polynomial Gap = Table.leaf(Base) - Start;
-    Value *IsBehind = B.le(Evaluate.build(Gap + Whole.High), B.i64(0));
+    const Polynomial Gap = Table.leaf(Base) - Table.leaf(From);
+    Value *IsBehind = Evaluate.build(Clause{First.Low - Gap - Whole.High});
     Value *Room = Evaluate.build(Table.quotient(
-        Table.max(Gap + Whole.Low - Read.At.Bytes.Size + Scale, 0), Scale));
-    Limit = B.select(IsBehind, Limit, B.binary(OpKind::Min, Limit, Room));
+        Table.max(Gap + Whole.Low - First.High + Scale, 0), Scale));
+    Limit =
+        Ahead.select(IsBehind, Limit, Ahead.binary(OpKind::Min, Limit, Room));
   }
-  Value *Index = B.cast(Table[Indices[0]].Source, Scalar::I64);
-  Limit = B.cast(Limit, Scalar::U64);
-  return B.le(Limit, B.cast(Index, Scalar::U64));
+  Value *Grows = Evaluate.build(Clause{Scale - 1});
+  Limit =
+      Ahead.select(Ahead.both(Grows, Evaluate.noOverflow()), Limit, B.i64(0));
+  Limit = Ahead.cast(Limit, Scalar::U64);
+  return B.le(Limit,
+              B.cast(B.cast(Table[*Index].Source, Scalar::I64), Scalar::U64));
 }
 
 Op *CheckedReads::insertCheck(const Access &Read,
@@ -139,7 +149,13 @@ Op *CheckedReads::insertCheck(const Access &Read,
   Builder B(Analysis->F, At);
   // The address of a read that really runs cannot overflow; a bound may.
   const bool AtRead = At == Read.Source;
-  if (Value *Suspect = AtRead ? buildQuickTest(B, Read, Avoided) : nullptr) {
+  // A check that may be made ahead of the nest has to be a single one.
+  Op &Loop = *At->parentOp();
+  const bool MayGoAhead =
+      Loop.parentOp() == &Analysis->Scope && depthOf(Loop) > 2;
+  if (Value *Suspect = AtRead || !MayGoAhead
+                           ? buildQuickTest(B, Read.At.Base, Reach, Avoided)
+                           : nullptr) {
     Op *If = B.ifElse(Suspect, nullptr);
     B = Builder(Analysis->F, &If->block(0).yield());
   }

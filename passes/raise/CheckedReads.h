@@ -32,7 +32,7 @@ private:
   using Ranges = llvm::MapVector<Value *, Span>;
 
   explicit CheckedReads(Nest &Analysis) : Analysis(&Analysis) {}
-  Value *buildQuickTest(Builder &B, const Access &Read,
+  Value *buildQuickTest(Builder &B, Value *From, const Span &Reach,
                         const Ranges &Avoided) const;
   Op *insertCheck(const Access &Read,
                   llvm::ArrayRef<const Access *> Writes) const;

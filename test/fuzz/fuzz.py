@@ -16,8 +16,14 @@ from choices import Choices, Tree, simpler
 from trials import DEVICES, HERE, WRITERS, Bench, build_digests, program
 
 # Of every 20 files. A tensor kernel takes several times as long as a nest.
-SHARES = ["loops"] * 10 + ["idioms"] * 4 + ["threads"] * 3 + ["tensors"] * 3
-KERNELS_IN_FILE = {"loops": 60, "idioms": 60, "threads": 30, "tensors": 18}
+SHARES = ["loops"] * 10 + ["idioms"] * 4 + ["threads", "tensors", "borders"] * 3
+KERNELS_IN_FILE = {
+    "loops": 60,
+    "idioms": 60,
+    "borders": 60,
+    "threads": 30,
+    "tensors": 18,
+}
 CUTS_IN_FILE = 12
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from itertools import zip_longest
 from pathlib import Path
 
+import borders
 import idioms
 import loops
 import tensors
@@ -19,12 +20,14 @@ HERE = Path(__file__).resolve().parent
 WRITERS = {
     "loops": loops.write,
     "idioms": idioms.write,
+    "borders": borders.write,
     "tensors": tensors.write,
     "threads": threads.write,
 }
 # The target that each needs, and its settings.
 DEVICES = {
     "cpu": ("cpu", {"OMP_NUM_THREADS": "3", "OMP_DYNAMIC": "false"}),
+    "avx2": ("cpu", {"OMP_NUM_THREADS": "2", "CUKE_ISA": "avx2"}),
     "sse2": ("cpu", {"OMP_NUM_THREADS": "1", "CUKE_ISA": "sse2"}),
     "sim": ("sim", {}),
     "opencl": ("opencl", {}),

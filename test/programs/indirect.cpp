@@ -77,6 +77,17 @@ using matrix = std::vector<std::vector<double>>;
       rows[i][j] += i;
 }
 
+// REPORT: rows_by_index: threaded: a map; {{.*}}each read of 'table'
+[[cuke::kernel]] void rows_by_index(int n, int pitch, const int *at, int length,
+                                    const double *table, double *y) {
+  for (int i = 0; i < n; ++i) {
+    double most = -99;
+    for (int j = 0; j < length; ++j)
+      most = table[at[i] * pitch + j] > most ? table[at[i] * pitch + j] : most;
+    y[i] = most + 1;
+  }
+}
+
 int main() {
   const int n = 140'000;
   std::vector<int> start{0};
@@ -139,4 +150,23 @@ int main() {
   by_pointer(rows, 3, 1000);
   traded(second, 150);
   show("rows", first, second, both);
+
+  // The output lies between two parts of the table. A row may end just before
+  // it or start just after, but not reach into it.
+  const auto with_row = [&](int pitch, int row, int length, int table) {
+    auto picks = numbers<int>(1000, 0, 9);
+    picks[990] = row;
+    rows_by_index(1000, pitch, picks.data(), length, x + table, x + 2000);
+    show("picked", both);
+  };
+  // CHECK-COUNT-4: rows_by_index device=cpu
+  with_row(20, 99, 20, 0);
+  with_row(20, 150, 20, 0);
+  with_row(20, -1, 20, 3020);
+  with_row(-20, -1, 20, 1960);
+  // CHECK-COUNT-4: rows_by_index device=original
+  with_row(20, 99, 21, 0);
+  with_row(20, 149, 20, 0);
+  with_row(20, -1, 20, 3019);
+  with_row(-20, -1, 21, 1960);
 }

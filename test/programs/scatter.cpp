@@ -48,6 +48,16 @@
       total[bin[i] % 61] += weight[j] / 3;
 }
 
+// The distances of a row are found in vectors, a block at a time.
+// REPORT: pair_counts: threaded{{.*}}: updates of an array
+// REPORT: pair_counts: {{.*}}vectorized
+[[cuke::kernel]] void pair_counts(int n, const float *x, int *counts) {
+  for (int i = 0; i < n; ++i)
+    for (int j = 0; j < i; ++j)
+      if (const float gap = x[i] - x[j]; gap * gap < 200)
+        ++counts[int(gap * gap / 4) % 64];
+}
+
 int main() {
   constexpr int count = 4000, dim = 37, rows = 40'000;
   std::vector<int> head = numbers<int>(count, 0, 300),
@@ -81,4 +91,9 @@ int main() {
     kernel(count, dim, bin.data(), weight.data(), weight.data());
     show("fixed", total, weight);
   }
+
+  std::vector<int> counts(64);
+  // TRACE: pair_counts device=cpu launches={{[1-9]}}
+  pair_counts(1500, step.data(), counts.data());
+  show("pairs", counts);
 }

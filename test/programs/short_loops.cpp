@@ -70,6 +70,17 @@ template <class T> [[cuke::kernel]] int narrow(const T *x, T *y, int n) {
   }
 }
 
+// REPORT: columns: threaded and vectorized
+[[cuke::kernel]] void columns(const float *x, float *sums, int count,
+                              int length) {
+  for (int j = 0; j < length; ++j) {
+    float sum = 0;
+    for (int i = 0; i < count; ++i)
+      sum += x[i * length + j];
+    sums[j] = 2 * sum;
+  }
+}
+
 template <class T> void show_narrow(int n) {
   const auto x = numbers<T>(n);
   auto y = numbers<T>(n + 64);
@@ -83,7 +94,8 @@ int main() {
     const auto k = numbers<int>(n, 1, 20);
     std::vector<float> out(3), y(n);
     rows(x.data(), k.data(), out.data(), 3, n);
-    show("rows", out);
+    columns(x.data(), y.data(), 3, n);
+    show("rows", out, y);
     show_narrow<std::int8_t>(n);
     show_narrow<std::int16_t>(n);
     median(x.data(), y.data(), n);
