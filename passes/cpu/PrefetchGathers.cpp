@@ -8,7 +8,7 @@
 namespace cuke::passes {
 
 /// Enough rows are on their way to keep the memory busy.
-static constexpr int64_t BytesAhead = 4096, FewestAhead = 2, MostAhead = 16;
+static constexpr int64_t BytesInFlight = 4096, FewestAhead = 2, MostAhead = 16;
 
 /// Whether index arrays pick the row of \p Access, by loads that each iteration
 /// of \p Rows makes whatever the others do.
@@ -33,8 +33,8 @@ static Value *buildLead(Function &F, Op &Rows, Op &Loop, Value *Stem,
   Code C(Builder(F, &Rows));
   if (Rows.defines(Loop.operand(0)))
     return C(FewestAhead);
-  const Int Bytes = clamp(C(Loop.operand(0)), 1, BytesAhead) * Stride;
-  const Int Lead = clamp(BytesAhead / Bytes, FewestAhead, MostAhead);
+  const Int Bytes = clamp(C(Loop.operand(0)), 1, BytesInFlight) * Stride;
+  const Int Lead = clamp(BytesInFlight / Bytes, FewestAhead, MostAhead);
   const Op *Outer = Rows.parentOp();
   while (!Outer->isLoop() && !Outer->is(OpKind::Parallel))
     Outer = Outer->parentOp();
@@ -48,7 +48,7 @@ static Value *buildLead(Function &F, Op &Rows, Op &Loop, Value *Stem,
              Value *Start = First(Stem);
              // One more, since a row seldom starts where a line does.
              C.loop(Code::Serial,
-                    least(Bytes, BytesAhead / FewestAhead) / CacheLine + 1,
+                    least(Bytes, BytesInFlight / FewestAhead) / CacheLine + 1,
                     [&](Int Line) {
                       prefetchLines(C.B, Start, Line * CacheLine, CacheLine);
                     })
