@@ -19,8 +19,7 @@ CUKE_TARGET CUKE_INLINE V polynomial(V x, const T (&terms)[Count]) {
   return sum;
 }
 
-// exp(x) = 2^n (1 + excess), where n is whole and |ln(1 + excess)| <= ln(2)
-// / 2.
+// exp(x) = 2^n (1 + excess), where n is the whole number nearest x / ln(2).
 template <class V> struct exp_parts {
   using T = element<V>;
   using known = exp_constants<T>;
@@ -64,6 +63,15 @@ CUKE_TARGET CUKE_INLINE V flipped(V x, Bits sign) {
   return bits_as<V>(bits_as<Bits>(x) ^ sign);
 }
 
+// For AVX. Under -ffast-math, `/` may go through an estimate.
+template <class V> CUKE_TARGET CUKE_INLINE V divided(V a, V b) {
+  if constexpr (sizeof(a[0]) == 4)
+    asm("vdivps {%1, %0, %0|%0, %0, %1}" : "+v"(a) : "v"(b));
+  else
+    asm("vdivpd {%1, %0, %0|%0, %0, %1}" : "+v"(a) : "v"(b));
+  return a;
+}
+
 // tanh(a) = m / (m + 2), where m = exp(2a) - 1. Past 20, that rounds to 1.
 template <class V> CUKE_TARGET CUKE_INLINE V hyperbolic_tangent(V x) {
   using known = exp_constants<element<V>>;
@@ -71,7 +79,7 @@ template <class V> CUKE_TARGET CUKE_INLINE V hyperbolic_tangent(V x) {
   const exp_parts<V> parts(a + a);
   const V power = bits_as<V>((parts.biased - known::bias) << known::fraction);
   const V m = rounded(power * parts.excess + rounded(power - 1));
-  const V size = m / (m + 2); // Rounding down may make a zero negative.
+  const V size = divided(m, m + 2); // Rounding down may make a zero negative.
   return flipped(size, sign_bit(size) ^ sign_bit(x));
 }
 
@@ -84,12 +92,12 @@ template <class V> CUKE_TARGET CUKE_INLINE V complementary_error(V x) {
       0.333636314f, -0.54673028f, -0.0561239608f, 0.301435798f, 0.126674145f};
   // At 14, exp gives zero without a denormal on the way.
   const V a = min(flipped(x, sign_bit(x)), splat<V>(14.0f));
-  const V q = rounded(a / (a + 2.5f));
+  const V q = divided(a, a + 2.5f);
   const V excess = q * polynomial(rounded(q - 0.5f), terms);
   const V square = rounded(a * a), lost = fused(-a, a, square);
   const V bell = rounded(exponential(-square));
   const V tail =
-      fused(bell, fused(excess, lost, lost) + excess, bell) / (a + a + 1);
+      divided(fused(bell, fused(excess, lost, lost) + excess, bell), a + a + 1);
   return blend(x < 0, 2 - tail, tail);
 }
 #else

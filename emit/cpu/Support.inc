@@ -133,10 +133,12 @@ template <class T> CUKE_INLINE auto complex(T re, T im) {
   return z;
 }
 
-// The two parts of a result share one call, since it is `const`.
+// The two parts of a result share one call, since it is `const`. Each file has
+// its own, since flags such as -ffast-math change it.
 #define CUKE_COMPLEX(name, result)                                             \
   template <class Z>                                                           \
-  __attribute__((const, noinline)) Z name##_whole(Z a, [[maybe_unused]] Z b) { \
+  __attribute__((const, noinline)) static Z name##_whole(                      \
+      Z a, [[maybe_unused]] Z b) {                                             \
     return result;                                                             \
   }                                                                            \
   template <class T> CUKE_INLINE T name##_re(T a, T b, T c = 0, T d = 0) {     \

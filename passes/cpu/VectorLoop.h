@@ -18,9 +18,8 @@ struct VectorLoop {
 
 /// Builds as many whole vectors of \p Loop's iterations as there are. A flat
 /// reduction ends in a masked one, if a processor with vectors of \p Width
-/// bytes has masks for all its accesses. The order of a reduction depends on \p
-/// Shape,
-/// \p Width and the trip count alone.
+/// bytes has masks for all its accesses. The order of a reduction depends on
+/// \p Shape, \p Width and the trip count alone.
 VectorLoop buildVectorLoop(Builder B, const Op &Loop, VectorShape Shape,
                            unsigned Width = 0);
 

@@ -204,7 +204,8 @@ Values Widener::buildAccess(const Op &Access, const Values &Masks) {
   return Results;
 }
 
-/// For an index that is uneven only at borders. False if it is no such index.
+/// For an index that is uneven only at borders. False if it is no such index,
+/// which leaves only dead code.
 bool Widener::accessAwayFromBorders(const Op &Access) {
   const Type Element = storedType(Access), Ty = Element.withLanes(Shape.Lanes);
   const bool Stores = Access.is(OpKind::Store);

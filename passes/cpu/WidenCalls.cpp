@@ -42,8 +42,20 @@ Value *mathByLane(Builder &B, MathFn Callee, const Values &Operands) {
   return B.value(OpKind::Pack, Results, Ty);
 }
 
+/// \p Result if all lanes are usual, and otherwise the library's.
+Value *orFromLibrary(Builder &B, Value *IsUsual, Value *Result, MathFn Callee,
+                     const Values &Operands) {
+  Op *If = B.ifElse(
+      B.negation(B.value(OpKind::Any, B.negation(IsUsual), Scalar::Bool)),
+      [&](Builder &) { return Values{Result}; },
+      [&](Builder &Rare) { return Values{Rare.math(Callee, Operands)}; });
+  If->Attrs.Cold = true;
+  return If->result();
+}
+
 /// Squares and multiplies, and keeps what each product lost by rounding.
 Value *wholePower(Builder &B, Value *X, int Exponent) {
+  const Type Ty = X->type();
   struct Split {
     Value *High, *Low = nullptr;
   };
@@ -59,7 +71,7 @@ Value *wholePower(Builder &B, Value *X, int Exponent) {
   };
   Split Base{X};
   if (Exponent < 0) {
-    Value *One = B.constant(X->type(), 1);
+    Value *One = B.constant(Ty, 1);
     Base.High = B.binary(OpKind::Div, One, X);
     Base.Low = B.mul(Fused(negated(B, Base.High), X, One), Base.High);
   }
@@ -70,9 +82,17 @@ Value *wholePower(Builder &B, Value *X, int Exponent) {
     if (Count & Bit)
       Power = Times(Power, Base);
   }
-  // Zeros and infinities need no correction, and theirs may be NaN.
-  return B.select(B.lt(withSignOf(B, Power.Low), withSignOf(B, Power.High)),
-                  B.add(Power.High, Power.Low), Power.High);
+  // Beyond these, the correction may be flushed to zero or come too late.
+  const double Largest = Ty.bits() == 32 ? 0x1p96 : 0x1p960;
+  const auto Number = [&](double Given) {
+    return B.splat(B.function().floating(Ty.scalar(), Given), Ty.Lanes);
+  };
+  Value *Size = withSignOf(B, Power.High), *IsZero = B.eq(X, Number(0));
+  Value *IsNotTiny = B.either(IsZero, B.lt(Number(1 / Largest), Size));
+  return orFromLibrary(
+      B, B.both(IsNotTiny, B.lt(Size, Number(Largest))),
+      B.select(IsZero, Power.High, B.add(Power.High, Power.Low)), MathFn::Pow,
+      {X, Number(Exponent)});
 }
 
 /// Exact, as long as the quotient is a whole number with digits to spare.
@@ -84,20 +104,15 @@ Value *floatRemainder(Builder &B, Value *X, Value *Y) {
   Value *Quotient = B.binary(OpKind::Div, Dividend, Divisor);
   Value *Whole = mathByLane(B, MathFn::Trunc, {Quotient});
   Value *Rest = B.math(MathFn::Fma, {negated(B, Whole), Divisor, Dividend});
+  // Under -ffast-math, the quotient may be further off than by rounding.
   Value *IsUsual =
       B.both(B.lt(Quotient, B.constant(Ty, int64_t{1} << (Digits - 1))),
-             B.eq(Rest, Rest));
-  Op *If = B.ifElse(
-      B.negation(B.value(OpKind::Any, B.negation(IsUsual), Scalar::Bool)),
-      [&](Builder &Usual) {
-        // The quotient may have been rounded up to a whole number.
-        Value *IsOver = Usual.lt(Rest, Usual.constant(Ty, 0));
-        Value *Right = Usual.select(IsOver, Usual.add(Rest, Divisor), Rest);
-        return Values{withSignOf(Usual, Right, X)};
-      },
-      [&](Builder &Rare) { return Values{Rare.math(MathFn::Fmod, {X, Y})}; });
-  If->Attrs.Cold = true;
-  return If->result();
+             B.lt(withSignOf(B, Rest), Divisor));
+  // It may have been rounded up to a whole number.
+  Value *IsOver = B.lt(Rest, B.constant(Ty, 0));
+  Value *Right = B.select(IsOver, B.add(Rest, Divisor), Rest);
+  return orFromLibrary(B, IsUsual, withSignOf(B, Right, X), MathFn::Fmod,
+                       {X, Y});
 }
 
 } // namespace
@@ -125,21 +140,21 @@ Value *Widener::widenMath(const Op &O, Values Operands, Value *Mask) {
     return B.math(Callee, Operands);
   if (Class == MathClass::Exact || Class == MathClass::Bits)
     return mathByLane(B, Callee, Operands);
+
+  // What the program does not ask for is often out of the function's domain,
+  // where the library is many times slower.
+  if (Mask && Callee != MathFn::Exp) {
+    Value *Tame =
+        B.function().floating(Ty.scalar(), Callee == MathFn::Acosh ? 2 : 0.5);
+    for (Value *&Operand : Operands)
+      if (Operand->type() == Ty)
+        Operand = B.select(Mask, Operand, B.splat(Tame, Ty.Lanes));
+  }
   if (Callee == MathFn::Pow && HasFma)
     if (const double Exponent = O.operand(1)->asFloat().value_or(0);
         Exponent == std::trunc(Exponent) && std::abs(Exponent) > 1 &&
         std::abs(Exponent) <= MaxWholeExponent)
       return wholePower(B, Operands[0], static_cast<int>(Exponent));
-
-  // What the program does not ask for is often out of the function's domain,
-  // where the library is many times slower.
-  if (Mask && Callee != MathFn::Exp) {
-    Value *Tame = B.function().floating(Ty.withLanes(1),
-                                        Callee == MathFn::Acosh ? 2 : 0.5);
-    for (Value *&Operand : Operands)
-      if (Operand->type() == Ty)
-        Operand = B.select(Mask, Operand, B.splat(Tame, Ty.Lanes));
-  }
   if (Callee == MathFn::Fmod && HasFma)
     return floatRemainder(B, Operands[0], Operands[1]);
   // The library's vectors are whole registers.

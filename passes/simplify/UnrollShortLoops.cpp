@@ -38,7 +38,10 @@ double unrolledSize(const Function &F, Op &Loop, const Op &Nest) {
   double Size = countOps(Loop.block());
   for (Op *Inner : outermostLoops(Loop.block()))
     Size += unrolledSize(F, *Inner, Nest) - countOps(Inner->block());
-  return Size * std::max(static_cast<double>(Count.Low + Count.High) / 2, 1.0);
+  return Size *
+         std::max(
+             static_cast<double>(std::max<Wide>(Count.Low, 0) + Count.High) / 2,
+             1.0);
 }
 
 bool isShort(const Function &F, Op &Loop, int64_t Most) {

@@ -70,6 +70,8 @@ template <class T> std::vector<T> samples() {
   std::mt19937 random(1);
   std::uniform_real_distribution<T> fraction(-1, 1);
   std::vector<T> x = special_values<T>();
+  // As floats, their 12th and -12th powers only just fail to overflow.
+  x.insert(x.end(), {T(0x1.965feap+10), T(0x1.428a3p-11)});
   for (int e = limits::min_exponent - limits::digits; e <= limits::max_exponent;
        ++e)
     for (int k = 0; k < (std::abs(e) < 9 ? 999 : 16); ++k)
