@@ -1,9 +1,22 @@
 #include "passes/cpu/Widen.h"
 
 #include "ir/Evaluate.h"
+#include "passes/cpu/Cost.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace cuke::passes {
+
+/// Whether running \p Arm for no lane at all is safe, and costs less than the
+/// mispredictions of skipping it.
+static bool isLightArithmetic(const Function &F, const Block &Arm) {
+  constexpr double MaxCost = 24;
+  const auto IsArithmetic = [&](const Op &O) {
+    return O.is(OpKind::Yield) ||
+           (!isAccess(O) && !O.numBlocks() && isSpeculatable(F, O));
+  };
+  return llvm::all_of(Arm, IsArithmetic) &&
+         blockCost(Arm, TypicalWidth) <= MaxCost;
+}
 
 Widened Widener::operator[](Value *V) const {
   const auto Found = Known.find(V);
@@ -177,8 +190,8 @@ void Widener::widenIf(const Op &If) {
   const Values Truths = partsOf(If.operand(0));
   Values Results[2];
   for (const unsigned Index : {0, 1}) {
-    if (If.block(Index).onlyYields()) {
-      Results[Index] = flatPartsOf(If.block(Index).yield().operands());
+    if (isLightArithmetic(B.function(), If.block(Index))) {
+      Results[Index] = widenBlock(If.block(Index), Outside);
       continue;
     }
     Values Masks;
