@@ -31,6 +31,7 @@ add_library(cuke_passes STATIC
   cpu/PrefetchRows.cpp
   cpu/PrefetchStreams.cpp
   cpu/SplitBorders.cpp
+  cpu/SplitWindows.cpp
   cpu/TileColumns.cpp
   cpu/VectorLoop.cpp
   cpu/VectorPlan.cpp
@@ -118,6 +119,7 @@ add_library(cuke_passes STATIC
   requests/UnrollAsAsked.cpp
   simplify/CarryOffsets.cpp
   simplify/CarrySearches.cpp
+  simplify/CollapseLoops.cpp
   simplify/CountLoops.cpp
   simplify/Fold.cpp
   simplify/FoldAccess.cpp

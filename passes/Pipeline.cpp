@@ -11,6 +11,7 @@
 #include "passes/cpu/PrefetchRows.h"
 #include "passes/cpu/PrefetchStreams.h"
 #include "passes/cpu/SplitBorders.h"
+#include "passes/cpu/SplitWindows.h"
 #include "passes/cpu/TileColumns.h"
 #include "passes/cpu/Vectorize.h"
 #include "passes/gpu/IndexArrays.h"
@@ -24,6 +25,7 @@
 #include "passes/requests/CheckSchedule.h"
 #include "passes/requests/SelectRequests.h"
 #include "passes/requests/UnrollAsAsked.h"
+#include "passes/simplify/CollapseLoops.h"
 #include "passes/simplify/Simplify.h"
 #include "passes/tensor/FuseProducers.h"
 #include "passes/threads/LaunchThreads.h"
@@ -51,6 +53,8 @@ static constexpr PassInfo CpuPipeline[] = {
     {"raise-loops", [](Function &F, Report &Log) { raiseLoops(F, Log); }},
     {"pack-contractions", packContractions},
     {"tile-columns", tileColumns},
+    {"collapse-rows", [](Function &F, Report &) { collapseRows(F); }},
+    {"split-windows", [](Function &F, Report &) { splitWindows(F); }},
     {"split-borders", [](Function &F, Report &) { splitBorders(F); }},
     {"tidy", [](Function &F, Report &) { tidy(F); }},
     {"narrow-integers", [](Function &F, Report &) { narrowIntegers(F); }},

@@ -48,9 +48,15 @@ void Domain::enterLoop(const Op &Loop, Atoms &Table, IndexForms &Forms) {
       llvm::append_range(Counts, Min->operands());
     } else if (Extent && Extent->operand(2)->asInteger() > 0) {
       const Polynomial Low = Forms.exact(Extent->operand(0));
-      addNonNegative(Forms.exact(Extent->operand(1)) - 1 - Low -
-                         Index * Forms.exact(Extent->operand(2)),
-                     Table, Forms);
+      const Polynomial Room = Forms.exact(Extent->operand(1)) - 1 - Low -
+                              Index * Forms.exact(Extent->operand(2));
+      addNonNegative(Room, Table, Forms);
+      // Addresses count from a clamped start as a whole, not from its arms.
+      if (Room.isValid() && !llvm::is_contained(NonNegative, Room) &&
+          llvm::any_of(Low.atoms(), [&](Atom A) {
+            return definedBy(Table[A].Source, OpKind::Max);
+          }))
+        NonNegative.push_back(Room);
     } else {
       addNonNegative(Forms.exact(Count) - 1 - Index, Table, Forms);
     }

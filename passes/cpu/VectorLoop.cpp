@@ -8,7 +8,7 @@ namespace cuke::passes {
 namespace {
 
 /// Fewer iterations of a light body take less time than merging the lanes.
-constexpr unsigned MinMaskedCount = 4;
+constexpr unsigned MinMaskedCount = 8;
 
 class VectorLoopBuilder {
 public:

@@ -143,7 +143,7 @@ bool Widener::widenLinear(const Op &O) {
   Value *First = Known[O.result()].First;
   // The first lane may be masked off, where the promise need not hold.
   First->definition()->Attrs.Exact = false;
-  Known[O.result()].Stride = Stride;
+  Known[O.result()].Stride = Stride->asInteger() == 0 ? nullptr : Stride;
   return true;
 }
 

@@ -1,6 +1,7 @@
 #include "ir/Builder.h"
 #include "passes/analysis/Interval.h"
 #include "passes/requests/Requests.h"
+#include "passes/simplify/CollapseLoops.h"
 #include "passes/simplify/Simplify.h"
 #include <cmath>
 
@@ -70,9 +71,29 @@ void unroll(Function &F, Op &Loop) {
   Loop.replaceWith(Carried);
 }
 
+/// Unrolled, the short loop in \p Loop would leave gaps between its accesses.
+bool absorbsShortLoop(Function &F, Op &Loop, int64_t Most) {
+  const Op *Inner = Loop.is(OpKind::For) ? perfectlyNested(Loop) : nullptr;
+  if (!Inner || !Inner->isCounted() || !(Inner->operand(0)->asInteger() > 1) ||
+      Inner->operand(0)->asInteger() > Most)
+    return false;
+  const Location Place = Loop.Loc;
+  const std::string Name = indexOf(Loop)->Name;
+  Op *Flat = collapseLoops(F, Loop);
+  if (Flat) {
+    Flat->Loc = Place;
+    indexOf(*Flat)->Name = Name;
+  }
+  return Flat;
+}
+
 bool unrollWithin(Function &F, Block &Body, int64_t Most) {
   bool Changed = false;
   for (Op &O : llvm::make_early_inc_range(Body)) {
+    if (absorbsShortLoop(F, O, Most)) {
+      Changed = true;
+      continue;
+    }
     bool Inner = false;
     for (Block &Part : O.blocks())
       Inner |= unrollWithin(F, Part, Most);

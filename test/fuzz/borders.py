@@ -1,4 +1,4 @@
-"""Random stencils whose indices are clamped, mirrored, periodic or of one colour."""
+"""Random stencils: clamped, mirrored, periodic, of one colour, or with channels."""
 
 from choices import Choices
 
@@ -83,10 +83,47 @@ def sweep(chosen: Choices, axes: dict[str, str]) -> tuple[str, bool]:
     return f"{' '.join(heads)} {test}{{ {body} }}", in_place
 
 
+def window(chosen: Choices, axes: dict[str, str]) -> str:
+    """A nest that sums windows, which the ends of a row cut short."""
+    kind = chosen.among(["int", "long"])
+    heads = [f"for ({kind} {x} = 0; {x} < {axes[x]}; ++{x})" for x in axes]
+    (last, limit), here = list(axes.items())[-1], f" * {pitch(axes)} + ".join(axes)
+    back, ahead = (chosen.among(["m", "2", "0", "ld - 9", "n - 3"]) for _ in range(2))
+    low = chosen.among([f"std::max<{kind}>(0, {last} - ({back}))", "0"])
+    high = f"std::min<{kind}>({limit}, {last} + {ahead} + 1)"
+    if low == "0" or chosen.one_in(4):
+        high = f"std::min<{kind}>(std::min(m, {limit}), {last} + 1)"
+    term = chosen.among(
+        [f"u[{here} - {last} + k]", f"c[k] * u[{here}]", f"unsigned(k - {last})"]
+    )
+    taps = f"for ({kind} k = {low}; k < {high}; ++k) sum += {term}, ++count;"
+    body = f"unsigned sum = 0, count = 1; {taps} v[{here}] = sum * count;"
+    return f"{' '.join(heads)} {{ {body} }}"
+
+
+def channels(chosen: Choices, axes: dict[str, str]) -> str:
+    """A nest whose last loop goes over a few elements that lie side by side."""
+    count, rows = chosen.among(["3", "2", "ld % 4"]), "n" if len(axes) == 1 else "m"
+    heads = ["for (int i = 0; i < 3; ++i)"] * (len(axes) - 1)
+    heads += [f"for (int j = 0; j < {rows}; ++j)", f"for (int k = 0; k < {count}; ++k)"]
+    row = "i * 3 * m + " * (len(axes) - 1)
+    usual = f"{row}j * ({count}) + k"
+    places = [usual] * 3 + [f"{usual} + 3", f"{usual} + 1", "j * 3 + k", "j + k", "k"]
+    terms = [
+        f"{each.among(['u', 'u', 'c', 'v'])}[{each.among(places)}]"
+        for each in chosen.several(1, 3)
+    ]
+    value = " + ".join([*terms, chosen.among(["1", "1", "1", "k", "j"])])
+    return f"{' '.join(heads)} v[{chosen.among(places)}] = 3 * ({value});"
+
+
 def write(chosen: Choices, name: str) -> tuple[str, str]:
     """The kernel, and the call that checks it."""
     axes = chosen.among([{"i": "n"}, {"i": "n", "j": "m"}, {"i": "m", "j": "n"}])
-    nest, in_place = sweep(chosen.part(), axes)
+    if other := chosen.among([None, None, None, window, channels]):
+        nest, in_place = other(chosen.part(), axes), False
+    else:
+        nest, in_place = sweep(chosen.part(), axes)
     steps = chosen.among(
         ["const int step = ld;", "for (int step = 0; step < ld % 7; ++step)"]
     )
@@ -101,4 +138,4 @@ def write(chosen: Choices, name: str) -> tuple[str, str]:
         "  return total;",
         "}\n",
     ]
-    return "\n".join(lines), f"check({name}, 4099)"
+    return "\n".join(lines), f"check({name}, {130 if 'n - 3' in nest else 4099})"

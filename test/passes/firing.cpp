@@ -8,12 +8,14 @@
 // RUN: %{changes} fuse-for-device | grep -x 'squares'
 // RUN: %{changes} %{raised},pack-contractions | grep -x 'product'
 // RUN: %{changes} %{raised},tile-columns | grep -x 'transposed product'
+// RUN: %{changes} %{raised},collapse-rows | grep -x 'channels'
+// RUN: %{changes} %{raised},split-windows | grep -x 'windowed'
 // RUN: %{changes} %{raised},split-borders | grep -x 'clamped'
-// RUN: %{changes} %{raised},parallelize,vectorize,simplify,prefetch-streams | grep -x 'clamped streamed transposed product blurred bordered squares'
+// RUN: %{changes} %{raised},parallelize,vectorize,simplify,prefetch-streams | grep -x 'clamped streamed transposed product blurred bordered squares channels windowed'
 // RUN: %{changes} %{offloaded},offload-stores | grep -x 'bordered'
 // RUN: %{changes} %{offloaded},tile-contractions | grep -x 'product'
 // RUN: %{changes} %{offloaded},tile-stencils | grep -x 'blurred'
-// RUN: %{changes} %{offloaded},map-threads,index-arrays | grep -x 'clamped streamed transposed product blurred bordered squares'
+// RUN: %{changes} %{offloaded},map-threads,index-arrays | grep -x 'clamped streamed transposed product blurred bordered squares channels windowed'
 #include <algorithm>
 #include <cuke/cuke.h>
 
@@ -65,4 +67,20 @@
 }
 [[cuke::kernel]] float squares(const cuke::tensor<float, 1> &x) {
   return sum(x * x);
+}
+[[cuke::kernel]] void channels(const float *x, float *__restrict y, long n,
+                               long depth) {
+  for (long i = 0; i < n; ++i)
+    for (long j = 1; j < n; ++j)
+      for (long k = 0; k < depth; ++k)
+        y[(i * n + j) * depth + k] = x[(i * n + j - 1) * depth + k];
+}
+[[cuke::kernel]] void windowed(const float *x, float *__restrict y, int n,
+                               int length) {
+  for (int i = 0; i < n; ++i) {
+    float sum = 0;
+    for (int j = std::max(i - length, 0); j < i; ++j)
+      sum += x[j];
+    y[i] = sum;
+  }
 }

@@ -20,6 +20,17 @@
         d[i * n + j] = std::min(d[i * n + j], d[i * n + k] + d[k * n + j]);
 }
 
+// Whole windows run in lanes, and the others one by one.
+// CHECK: windows: parallel(i); vectorize(i); vectorize(j)
+[[cuke::kernel]] void windows(int n, int length, const float *x, float *y) {
+  for (int i = 0; i < n; ++i) {
+    float sum = 0;
+    for (int j = std::max(i - length, 0); j < i; ++j)
+      sum += x[j];
+    y[i] = sum;
+  }
+}
+
 // CHECK: totals: scan(i)
 [[cuke::kernel]] void totals(int n, const int *x, int *y) {
   int sum = 0;
