@@ -51,7 +51,7 @@ void WindowSplitter::addEdge(const Op &Clamp) {
 }
 
 /// Rewrites the lengths and indices in \p Copy, whose clamps are gone. False
-/// if some length still varies.
+/// if some length still varies. If one overflows, the copy does not run.
 bool WindowSplitter::levelWindows(Op &Copy) {
   Atoms Own;
   IndexForms Forms(Own);
@@ -69,7 +69,10 @@ bool WindowSplitter::levelWindows(Op &Copy) {
     if (!Length.isValid() || Own.varies(Length, Copy))
       return false;
     Builder B(F, &Copy);
-    Value *Built = Materializer(Own, B, /*Checked=*/false).build(Length);
+    Materializer Evaluate(Own, B, /*Checked=*/true);
+    Value *Built = Evaluate.build(Length);
+    Copy.setOperand(0,
+                    B.select(Evaluate.noOverflow(), Copy.operand(0), B.i64(0)));
     Count->replaceAllUsesWith(Extent ? B.binary(OpKind::Max, Built, B.i64(0))
                                      : Built);
   }
@@ -110,7 +113,7 @@ WindowSplitter::buildInterior(Code &C, bool Slides, Value *IsNeeded) {
     Clamp->replaceWith(Clamp->operand(Slides ? Edge.Moving : 1 - Edge.Moving));
   }
   if (levelWindows(*Copy))
-    return {{First, Length}};
+    return {{First, C(Copy->operand(0))}};
   Copy->erase();
   return std::nullopt;
 }
@@ -159,17 +162,22 @@ void WindowSplitter::run() {
   Loop.erase();
 }
 
+bool maySplit(const Function &F, const Op &Loop) {
+  const auto IsNamed = [&](const Op &O) {
+    return O.isLoop() && isMentioned(F, O);
+  };
+  return Loop.is(OpKind::Generate) && Loop.Attrs == Attributes{} &&
+         containsLoop(Loop.block()) &&
+         !holds(Loop.block(),
+                [](const Op &O) { return O.is(OpKind::Generate); }) &&
+         (!holds(Loop, IsNamed) || requestOn(F, Loop, RequestKind::Vectorize));
+}
+
 } // namespace
 
 void splitWindows(Function &F) {
-  for (Op *Loop : collect(F.body(), [&](const Op &O) {
-         return O.is(OpKind::Generate) && O.Attrs == Attributes{} &&
-                containsLoop(O.block()) && !isMentioned(F, O) &&
-                !holds(O.block(), [&](const Op &Inner) {
-                  return Inner.is(OpKind::Generate) ||
-                         (Inner.isLoop() && isMentioned(F, Inner));
-                });
-       }))
+  for (Op *Loop :
+       collect(F.body(), [&](const Op &O) { return maySplit(F, O); }))
     WindowSplitter(F, *Loop).run();
 }
 

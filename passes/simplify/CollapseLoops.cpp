@@ -117,6 +117,9 @@ Op *collapseLoops(Function &F, Op &Outer) {
   Op *Inner = IsPlain(&Outer) ? perfectlyNested(Outer) : nullptr;
   if (!IsPlain(Inner) || Inner->parentOp() != &Outer)
     return nullptr;
+  for (const Op *Round = &Outer; Round; Round = Round->parentOp())
+    if (Round->isLoop() && isMentioned(F, *Round))
+      return nullptr;
   Collapser Both(F, Outer, *Inner);
   if (!Both.plan())
     return nullptr;

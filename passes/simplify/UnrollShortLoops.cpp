@@ -77,6 +77,9 @@ bool absorbsShortLoop(Function &F, Op &Loop, int64_t Most) {
   if (!Inner || !Inner->isCounted() || !(Inner->operand(0)->asInteger() > 1) ||
       Inner->operand(0)->asInteger() > Most)
     return false;
+  // Both may unroll, as one loop of their product would not.
+  if (rangeOf(Loop.operand(0)).High <= Most)
+    return false;
   const Location Place = Loop.Loc;
   const std::string Name = indexOf(Loop)->Name;
   Op *Flat = collapseLoops(F, Loop);

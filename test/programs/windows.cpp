@@ -1,6 +1,6 @@
 // Windows that the ends of an array cut short, and pixels of a few channels.
 // RUN: %same_everywhere
-// RUN: not grep device=original %t.trace
+// RUN: grep -v widths %t.trace | not grep device=original
 #include "Inputs/data.h"
 #include <algorithm>
 #include <cstdint>
@@ -31,6 +31,27 @@
   }
 }
 
+// A negative radius leaves no window, even if twice it wraps round.
+[[cuke::kernel]] void widths(long *y, long n, long radius) {
+  for (long i = 0; i < n; ++i) {
+    y[i] = 1;
+    for (long j = std::max(0L, i - radius); j < std::min(n, i + radius); ++j)
+      y[i] += j % 3;
+  }
+}
+
+// Both short loops unroll, so the array becomes values.
+// REPORT: patches: threaded and vectorized
+[[cuke::kernel]] void patches(const float *x, float *y, int n) {
+  for (int i = 0; i < n; ++i) {
+    float patch[25];
+    for (int a = 0; a < 5; ++a)
+      for (int b = 0; b < 5; ++b)
+        patch[a * 5 + b] = x[i + a * 5 + b];
+    y[i] = patch[3] * patch[24];
+  }
+}
+
 // REPORT: mix: threaded: a map
 // REPORT: mix: vectorized: in mix<std::integral_constant
 // REPORT: mix: vectorized: in mix<int>
@@ -53,6 +74,13 @@ int main() {
       moving_sum(both.data(), both.data() + n, n, radius);
       show("moving", both);
     }
+    std::vector<long> counts(n);
+    for (const long radius : {4L, -4L, -(1L << 62) - 4}) {
+      widths(counts.data(), n, radius);
+      show("widths", counts);
+    }
+    patches(numbers<float>(n + 24).data(), both.data(), n);
+    show("patches", both);
     for (const int m : {1, 5, 45, 300}) {
       const auto a = numbers<int>(n), b = numbers<int>(m);
       std::vector<int> y(n + m - 1);
