@@ -82,7 +82,8 @@ template <class T> std::vector<T> samples() {
 template <class T, int... Halves> void check_powers() {
   const std::vector<T> x = samples<T>();
   std::vector<T> y(x.size());
-  const auto check = [&](volatile long double exponent) {
+  const auto check = [&](long double given) {
+    const volatile long double exponent = given; // Or the compiler may fold it.
     for (std::size_t i = 0; i < x.size(); ++i)
       expect("pow", x[i], y[i], std::pow(x[i] * 1.0L, exponent), 4);
   };
