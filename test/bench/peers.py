@@ -101,9 +101,6 @@ def build(command: list[str], source: Path, program: Path) -> Path:
 
 def run(program: Path, arguments: list[str]) -> Run:
     environment = {**os.environ, "CUKE_DEVICE": "cpu"}
-    # OpenBLAS leaves AVX-512 unused on a processor that is newer than itself.
-    if " avx512bw " in Path("/proc/cpuinfo").read_text():
-        environment.setdefault("OPENBLAS_CORETYPE", "SkylakeX")
     with subprocess.Popen(
         [program, *arguments], stdout=subprocess.PIPE, text=True, env=environment
     ) as process:
