@@ -84,8 +84,8 @@ template <class V> CUKE_TARGET CUKE_INLINE V hyperbolic_tangent(V x) {
 }
 
 // For floats, and processors with FMA. erfc(a) = exp(-a^2) g / (1 + 2a), where
-// g stays between 1 and 1.3. With q = a / (a + 2.5), the terms interpolate (g -
-// 1) / q in q - 1/2, at the Chebyshev points of a <= 10.1.
+// g stays between 1 and 1.3. With q = a / (a + 2.5), the terms interpolate
+// (g - 1) / q in q - 1/2, at the Chebyshev points of a <= 10.1.
 template <class V> CUKE_TARGET CUKE_INLINE V complementary_error(V x) {
   constexpr f32 terms[] = {
       0.529676378f, -1.54877949f, 2.30535817f,    -2.088691f,   0.882564723f,

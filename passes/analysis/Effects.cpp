@@ -56,4 +56,8 @@ bool isSpeculatable(const Function &F, const Op &O) {
          !O.is(OpKind::Call);
 }
 
+bool isSafeArithmetic(const Function &F, const Op &O) {
+  return !isAccess(O) && !O.numBlocks() && isSpeculatable(F, O);
+}
+
 } // namespace cuke::passes

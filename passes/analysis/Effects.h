@@ -30,6 +30,8 @@ inline bool mayTrap(const Op &O) {
 
 /// Whether \p O may run where the program would not have run it.
 bool isSpeculatable(const Function &F, const Op &O);
+/// Whether it may, and neither touches memory nor holds blocks.
+bool isSafeArithmetic(const Function &F, const Op &O);
 
 } // namespace cuke::passes
 

@@ -17,7 +17,8 @@ struct WindowEdge {
   unsigned Moving;
   /// The index at which the two are equal.
   Polynomial Crossing;
-  bool MovesAfterCrossing;
+
+  bool movesAfterCrossing() const { return Clamp->is(OpKind::Max); }
 };
 
 class WindowSplitter {
@@ -46,7 +47,7 @@ void WindowSplitter::addEdge(const Op &Clamp) {
     const Polynomial Crossing = Forms.exact(Clamp.operand(1 - Moving)) - Offset;
     if (Crossing.isValid() && !Table.varies(Offset, Loop) &&
         !Table.varies(Crossing, Loop))
-      Edges.push_back({&Clamp, Moving, Crossing, Clamp.is(OpKind::Max)});
+      Edges.push_back({&Clamp, Moving, Crossing});
   }
 }
 
@@ -95,7 +96,7 @@ WindowSplitter::buildInterior(Code &C, bool Slides, Value *IsNeeded) {
   Materializer Evaluate(Table, C.B, /*Checked=*/true);
   for (const WindowEdge &Edge : Edges) {
     const Int At = C(Evaluate.build(Edge.Crossing));
-    if (Edge.MovesAfterCrossing == Slides)
+    if (Edge.movesAfterCrossing() == Slides)
       First = clamp(At, First, Count);
     else
       End = clamp(At, -1, End - 1) + 1;
@@ -139,7 +140,7 @@ void WindowSplitter::run() {
     const auto Lead =
         (IndexForms(Table).exact(Edge.Clamp->operand(Edge.Moving)) - Index)
             .asConstant();
-    return Edge.MovesAfterCrossing || Lead == 0 || Lead == 1;
+    return Edge.movesAfterCrossing() || Lead == 0 || Lead == 1;
   });
   Code C(Builder(F, &Loop));
   auto Interior = buildInterior(C, /*Slides=*/true, F.boolean(true));
@@ -167,9 +168,7 @@ bool maySplit(const Function &F, const Op &Loop) {
     return O.isLoop() && isMentioned(F, O);
   };
   return Loop.is(OpKind::Generate) && Loop.Attrs == Attributes{} &&
-         containsLoop(Loop.block()) &&
-         !holds(Loop.block(),
-                [](const Op &O) { return O.is(OpKind::Generate); }) &&
+         containsLoop(Loop.block()) && !holds(Loop.block(), OpKind::Generate) &&
          (!holds(Loop, IsNamed) || requestOn(F, Loop, RequestKind::Vectorize));
 }
 

@@ -11,8 +11,7 @@ namespace cuke::passes {
 static bool isLightArithmetic(const Function &F, const Block &Arm) {
   constexpr double MaxCost = 24;
   const auto IsArithmetic = [&](const Op &O) {
-    return O.is(OpKind::Yield) ||
-           (!isAccess(O) && !O.numBlocks() && isSpeculatable(F, O));
+    return O.is(OpKind::Yield) || isSafeArithmetic(F, O);
   };
   return llvm::all_of(Arm, IsArithmetic) &&
          blockCost(Arm, TypicalWidth) <= MaxCost;

@@ -79,8 +79,7 @@ bool Collapser::planAddress(Op &Access) {
 
 bool Collapser::plan() {
   const auto MayRunOnce = [&](const Op &O) {
-    return &O == &Inner || O.is(OpKind::Yield) ||
-           (!isAccess(O) && !O.numBlocks() && isSpeculatable(F, O));
+    return &O == &Inner || O.is(OpKind::Yield) || isSafeArithmetic(F, O);
   };
   const auto IsUnusual = [](const Op &O) {
     return effectOf(O.Kind) != Effect::Pure && !isAccess(O) &&
@@ -111,13 +110,12 @@ void Collapser::build() {
 Op *collapseLoops(Function &F, Op &Outer) {
   const auto IsPlain = [&](const Op *Loop) {
     return Loop && Loop->isCounted() && Loop->Kind == Outer.Kind &&
-           !Loop->numResults() && Loop->Attrs == Attributes{} &&
-           !isMentioned(F, *Loop);
+           !Loop->numResults() && Loop->Attrs == Attributes{};
   };
   Op *Inner = IsPlain(&Outer) ? perfectlyNested(Outer) : nullptr;
   if (!IsPlain(Inner) || Inner->parentOp() != &Outer)
     return nullptr;
-  for (const Op *Round = &Outer; Round; Round = Round->parentOp())
+  for (const Op *Round = Inner; Round; Round = Round->parentOp())
     if (Round->isLoop() && isMentioned(F, *Round))
       return nullptr;
   Collapser Both(F, Outer, *Inner);
