@@ -2,6 +2,7 @@
 
 import argparse
 import filecmp
+import math
 import os
 import re
 import statistics
@@ -20,15 +21,28 @@ FORMS = {"default": [], "tuned": ["-fplugin-arg-cuke-tune"]}
 @dataclass
 class Row:
     name: str
-    default_seconds: float
-    tuned_seconds: float
+    # One time for each turn.
+    default_seconds: list[float]
+    tuned_seconds: list[float]
     search_seconds: float
     # The knobs that left their defaults.
     winner: str
 
     @property
+    def gains(self) -> list[float]:
+        turns = zip(self.default_seconds, self.tuned_seconds, strict=True)
+        return sorted(default / tuned for default, tuned in turns)
+
+    @property
     def gain(self) -> float:
-        return self.default_seconds / self.tuned_seconds
+        return statistics.median(self.gains)
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Holds the true median with 95% confidence, given six turns or more."""
+        gains = self.gains
+        outside = max(round(len(gains) / 2 - math.sqrt(len(gains))) - 1, 0)
+        return gains[outside], gains[-1 - outside]
 
 
 def build(name: str, form: str, options: argparse.Namespace, folder: Path) -> Path:
@@ -91,8 +105,8 @@ def measure(name: str, programs: dict[str, Path], options: argparse.Namespace) -
             )
     row = Row(
         name,
-        min(seconds["default"]),
-        min(seconds["tuned"]),
+        seconds["default"],
+        seconds["tuned"],
         max(profiled_seconds(first) - profiled_seconds(usual), 0),
         ",".join(changed),
     )
@@ -102,10 +116,11 @@ def measure(name: str, programs: dict[str, Path], options: argparse.Namespace) -
 
 def line_of(row: Row) -> str:
     winner = f"`{row.winner}`" if row.winner else "The default"
+    low, high = row.interval
     return (
-        f"| {row.name} | {1e3 * row.default_seconds:.3g}"
-        f" | {1e3 * row.tuned_seconds:.3g} | {row.gain:.2f}"
-        f" | {row.search_seconds:.1f} | {winner} |"
+        f"| {row.name} | {1e3 * statistics.median(row.default_seconds):.3g}"
+        f" | {1e3 * statistics.median(row.tuned_seconds):.3g} | {row.gain:.2f}"
+        f" | {low:.2f} to {high:.2f} | {row.search_seconds:.1f} | {winner} |"
     )
 
 
@@ -118,13 +133,13 @@ def page(rows: list[Row], options: argparse.Namespace) -> str:
 # What autotuning gains
 
 Written by `test/bench/tuning-speed` at scale {options.scale:g}, for the device \
-`{options.device}` with {peers.CORES} cores of {processor_name()}, from the best run of \
-{options.runs}. [autotuning.md](autotuning.md#the-benchmark) gives the method.
+`{options.device}` with {peers.CORES} cores of {processor_name()}, from \
+{options.runs} turns. [autotuning.md](autotuning.md#the-benchmark) gives the method.
 
-| Workload | Default, ms | Tuned, ms | Gain | Tuning, s | Winner |
-| --- | ---: | ---: | ---: | ---: | --- |
+| Workload | Default, ms | Tuned, ms | Gain | 95% interval | Tuning, s | Winner |
+| --- | ---: | ---: | ---: | ---: | ---: | --- |
 {table}
-| Geometric mean | | | {mean:.2f} | | |
+| Geometric mean | | | {mean:.2f} | | | |
 
 The lowest gain is {worst.gain:.2f}, for {worst.name}, and the longest tuning \
 {longest:.1f} s. All results had the same bits with and without tuning.
@@ -139,7 +154,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("names", nargs="*", metavar="WORKLOAD", help=", ".join(known))
     parser.add_argument("--device", choices=["cpu", "cuda", "opencl"], default="cpu")
     parser.add_argument("--scale", type=float, default=1, help="times the usual work")
-    options = peers.parse_options(parser, runs=4, write="such as docs/tuning-speed.md")
+    options = peers.parse_options(parser, runs=30, write="such as docs/tuning-speed.md")
     if unknown := set(options.names) - set(known):
         parser.error(f"there is no workload {', '.join(sorted(unknown))}")
     if not options.scale > 0:
