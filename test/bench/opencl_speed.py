@@ -91,7 +91,7 @@ def parse_arguments() -> argparse.Namespace:
     )
     parser.add_argument("names", nargs="*", metavar="WORKLOAD", help=", ".join(NAMES))
     parser.add_argument("--scale", default="1", help="times the usual work")
-    options = peers.parse_options(parser, runs=3, write="such as docs/opencl-speed.md")
+    options = peers.parse_options(parser, runs=15, write="such as docs/opencl-speed.md")
     if unknown := set(options.names) - set(NAMES):
         parser.error(f"no workload is called '{min(unknown)}'")
     return options

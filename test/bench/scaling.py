@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """Measures how compile time grows with the kernels of a file, and with their size."""
 
 import argparse
